@@ -1,0 +1,4 @@
+from noisebench.cli import main
+
+if __name__ == "__main__":
+    main()
