@@ -42,7 +42,7 @@ def whole_file(path: StrPath) -> Iterator[Path]:
 
 
 def check_replaceable(path: StrPath, marker: str) -> None:
-    """Refuse a folder that holds other things than an earlier output, known by its `marker` file."""
+    """Refuse a folder that is neither empty nor an earlier output, known by its `marker` file."""
     target = Path(path)
     if target.is_file():
         raise InputError(f"{path} is a file; give a folder to write to.")

@@ -1,0 +1,1 @@
+"""From a model and a suite to stored predictions, and from those to scores."""
