@@ -1,0 +1,71 @@
+"""Random characters added, replaced and deleted: the BJAT paper's test noises, and CharAug."""
+
+from noisebench.noise.edits import Edits
+from noisebench.noise.letters import slip
+from noisebench.noise.randomness import Random
+from noisebench.noise.registry import Settings, noise
+from noisebench.noise.words import change_some, is_word, places
+from noisebench.utterance import Utterance
+
+
+def _garble(word: str, random: Random) -> str | None:
+    """One or two slips."""
+    if not is_word(word):
+        return None
+    draw = random.below(1 << 30)  # one draw, taken apart, is faster than five
+    once = slip(word, (draw >> 10) % len(word), draw % 3, random)
+    if draw & 512:
+        return once
+    draw = random.below(1 << 30)
+    twice = slip(once, (draw >> 10) % len(once), draw % 3, random)
+    return once if twice == word else twice
+
+
+def _garble_context(row: Utterance, random: Random) -> dict[int, str]:
+    context = places(row, "context")
+    tags = ("O", *(row.tags or ["O"] * len(context)), "O")
+    beside_slot = [index for index in context if tags[index] != "O" or tags[index + 2] != "O"]
+    edits = change_some(row, beside_slot, 1, _garble, random)
+    return edits or change_some(row, context, 1, _garble, random)
+
+
+@noise("op1", level="character", keeps_length=True)
+def op1(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Adds, changes or deletes one or two characters of one slot word."""
+    if settings.rate < 1 and not random.chance(settings.rate):
+        return {}
+    return change_some(row, places(row, "slots"), 1, _garble, random)
+
+
+@noise("op2", level="character", keeps_length=True)
+def op2(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Adds, changes or deletes one or two characters of one context word, next to a slot if any."""
+    return _garble_context(row, random) if random.chance(settings.rate) else {}
+
+
+@noise("op3", level="character", keeps_length=True)
+def op3(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Both `op1` and `op2`, or whichever the row allows."""
+    if not random.chance(settings.rate):
+        return {}
+    return change_some(row, places(row, "slots"), 1, _garble, random) | _garble_context(row, random)
+
+
+@noise(
+    "charaug", level="character", rate=0.15, rate_of="characters", target="both", keeps_length=True
+)
+def charaug(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Noise-SF's CharAug: each character may be replaced, deleted or given a new neighbour.
+
+    As in NAT (Namysl et al., 2020), the rate is per character, and the three slips share it evenly.
+    """
+    edits, rate = {}, settings.rate
+    ahead = random.failures(rate)
+    for index in places(row, settings.target):
+        word = row.tokens[index]
+        ahead -= len(word)
+        # Counted from the word's end, a place stays true while earlier slips change the length.
+        while ahead < 0:
+            edits[index] = word = slip(word, len(word) + ahead, random.below(3), random)
+            ahead += 1 + random.failures(rate)
+    return edits

@@ -1,0 +1,74 @@
+"""Choosing which words of a row to change."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Unpack
+
+from noisebench.noise.edits import Edits
+from noisebench.noise.randomness import Random
+from noisebench.noise.registry import Settings, Target, Traits, noise
+from noisebench.utterance import Utterance
+
+# Gives a word's replacement, or None or the word itself if it has none.
+Change = Callable[[str, Random], str | None]
+
+MOST_WORDS = 10
+
+
+def is_word(token: str) -> bool:
+    """Anything but punctuation and symbols."""
+    return token.isalnum() or any(map(str.isalnum, token))
+
+
+def places(row: Utterance, target: Target) -> list[int]:
+    """The indices of the targeted tokens. A row without tags is all context."""
+    if target == "both" or (row.tags is None and target == "context"):
+        return list(range(len(row.tokens)))
+    if target == "slots":
+        return [index for index, tag in enumerate(row.tags or ()) if tag != "O"]
+    return [index for index, tag in enumerate(row.tags or ()) if tag == "O"]
+
+
+def change_some(
+    row: Utterance, candidates: list[int], count: int, change: Change, random: Random
+) -> dict[int, str]:
+    """Change `count` of the candidates, or all that can be changed. Uses the list up."""
+    edits, tokens = {}, row.tokens
+    while count and candidates:
+        index = candidates.pop(random.below(len(candidates)))
+        new = change(tokens[index], random)
+        if new and new != tokens[index]:
+            edits[index] = new
+            count -= 1
+    return edits
+
+
+def quota(row: Utterance, rate: float) -> int:
+    """The rate's share of the row's tokens, rounded down: at least one, and at most ten."""
+    count = int(rate * len(row.tokens)) or 1
+    return count if count < MOST_WORDS else MOST_WORDS
+
+
+def word_noise(name: str, **traits: Unpack[Traits]) -> Callable[[Change], Change]:
+    """Add a noise that swaps one word for one: `function(word, random)` returns the new word.
+
+    Each targeted token is offered to it with the probability `rate`.
+    """
+
+    def add(change: Change) -> Change:
+        @wraps(change)
+        def propose(row: Utterance, random: Random, settings: Settings) -> Edits:
+            return {
+                index: new
+                for index in places(row, settings.target)
+                if random.chance(settings.rate) and (new := change(row.tokens[index], random))
+            }
+
+        traits.setdefault("rate", 0.3)
+        traits.setdefault("rate_of", "words")
+        traits.setdefault("target", "both")
+        traits.setdefault("keeps_length", True)
+        noise(name, **traits)(propose)
+        return change
+
+    return add
