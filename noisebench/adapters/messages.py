@@ -1,0 +1,81 @@
+"""The JSON that models are sent, and the JSON that they answer with."""
+
+import reprlib
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from noisebench.errors import ModelError
+from noisebench.prediction import Entity, Prediction
+from noisebench.utterance import Utterance
+
+MAX_REPLY_BYTES = 32 * 2**20
+UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+_brief = reprlib.Repr()
+_brief.maxstring = _brief.maxother = 200
+_brief.maxdict = _brief.maxlist = 12
+
+
+class Answer(msgspec.Struct, gc=False):
+    """A prediction as a model may write it. A key that is null differs from one left out."""
+
+    id: str | int | None = None
+    tags: tuple[str, ...] | UnsetType | None = UNSET
+    intent: str | UnsetType | None = UNSET
+    entities: tuple[Entity, ...] | UnsetType | None = UNSET
+    strays: tuple[str, ...] = ()
+    unusable: bool = False
+
+    def prediction(self, default_id: str) -> Prediction:
+        tags, intent, entities = self.tags, self.intent, self.entities
+        return Prediction(
+            default_id if self.id is None else str(self.id),
+            None if tags is UNSET else tags,
+            None if intent is UNSET else intent,
+            None if entities is UNSET else entities,
+            self.strays,
+            self.unusable,
+        )
+
+    def is_blank(self) -> bool:
+        return self.tags is self.intent is self.entities is UNSET and not self.unusable
+
+
+def question(utterance: Utterance) -> dict[str, Any]:
+    return {"id": utterance.id, "tokens": list(utterance.tokens), "text": utterance.surface}
+
+
+def brief(value: object) -> str:
+    return _brief.repr(value)
+
+
+def read_answer(value: object, default_id: str) -> Prediction:
+    """A prediction from an object with its keys, or from a bare list of tags."""
+    if isinstance(value, Prediction):
+        return value
+    try:
+        answer = msgspec.convert(
+            {"tags": value} if isinstance(value, list | tuple) else value, Answer
+        )
+    except msgspec.ValidationError as error:
+        raise ModelError(f"{brief(value)} is not a prediction: {error}") from None
+    if answer.is_blank():
+        raise ModelError(f'{brief(value)} has none of "tags", "entities" and "intent"')
+    return answer.prediction(default_id)
+
+
+def read_answers(values: object, utterances: Sequence[Utterance]) -> list[Prediction]:
+    """The predictions for a batch, matched by id where they have ids and else by position."""
+    if not isinstance(values, list | tuple):
+        raise ModelError(f"{brief(values)} is not a list of predictions")
+    if len(values) != len(utterances):
+        raise ModelError(f"{len(values)} predictions for {len(utterances)} utterances")
+    found = [read_answer(value, asked.id) for value, asked in zip(values, utterances, strict=True)]
+    by_id = {prediction.id: prediction for prediction in found}
+    for asked in utterances:
+        if asked.id not in by_id:
+            raise ModelError(f"it was sent the id {asked.id!r} and answered {brief(list(by_id))}")
+    return [by_id[asked.id] for asked in utterances]

@@ -1,0 +1,69 @@
+"""`py:module:callable`, and plain callables."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from noisebench.adapters.base import Adapter, Options
+from noisebench.adapters.messages import question, read_answers
+from noisebench.adapters.stamps import stamp, stamp_files
+from noisebench.errors import InputError
+from noisebench.prediction import Prediction
+from noisebench.provenance import Provenance
+from noisebench.utterance import Utterance
+
+ModelFunction = Callable[[list[dict[str, Any]]], Any]
+
+
+class Function(Adapter):
+    """Nothing tells one closure or checkpoint in memory from another, so its runs never resume."""
+
+    def __init__(self, function: ModelFunction, options: Options) -> None:
+        super().__init__(getattr(function, "__name__", type(function).__name__), options)
+        self._function = function
+
+    def predict(self, utterances: Sequence[Utterance]) -> Sequence[Prediction]:
+        answers = self._function(list(map(question, utterances)))
+        return read_answers(list(answers) if isinstance(answers, Iterator) else answers, utterances)
+
+
+class Imported(Function):
+    def __init__(self, target: str, options: Options) -> None:
+        name, _, attribute = target.rpartition(":")
+        if not name or not attribute:
+            raise InputError(f"Write py:MODULE:CALLABLE, such as py:bot:predict, not py:{target}.")
+        folder = Path.cwd()
+        if name.endswith(".py"):
+            folder, name = Path(name).absolute().parent, Path(name).stem
+        if str(folder) not in sys.path:
+            sys.path.insert(0, str(folder))
+        module = import_module(name)
+        try:
+            function: Any = reduce(getattr, attribute.split("."), module)
+        except AttributeError:
+            raise InputError(f"{module!r} has no {attribute!r}.") from None
+        if not callable(function):
+            raise InputError(f"{attribute!r} in {module!r} is not callable.")
+        super().__init__(function, options)
+        self.provenance = Provenance(model=f"py:{target}")
+        self._sources = _sources(name, folder)
+
+    def fingerprint(self) -> dict[str, str]:
+        return {"the model": stamp((self.provenance.model, Path.cwd())), **self._sources}
+
+
+def _sources(name: str, folder: Path) -> dict[str, str]:
+    """Stamps of the loaded modules that are in the model's package or the user's folder."""
+    package, own, installed = name.partition(".")[0], str(folder), str(Path(sys.prefix, "lib"))
+    files = []
+    for module_name, module in list(sys.modules.items()):
+        file = getattr(module, "__dict__", {}).get("__file__")
+        if isinstance(file, str) and (
+            module_name.partition(".")[0] == package
+            or (file.startswith(own) and not file.startswith(installed))
+        ):
+            files.append(file)
+    return stamp_files(files)
