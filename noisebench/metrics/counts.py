@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, repeat
-from operator import attrgetter, eq, is_not
+from operator import eq, is_not
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,6 @@ from noisebench.prediction import Prediction, check_tags
 from noisebench.utterance import Utterance
 
 MANY_SLOTS = 4
-_tokens, _tags, _intent = attrgetter("tokens"), attrgetter("tags"), attrgetter("intent")
 
 
 @dataclass(frozen=True)
@@ -80,9 +80,9 @@ class Counts:
             }
             scores.words = self._by_word_group(training) if training else None
         if self.has_intent.any():
-            intents = list(map(_intent, self.gold))
+            intents = [row.intent for row in self.gold]
             totals = Counter(intents)
-            right = Counter(compress(intents, self.intent_right.tolist()))
+            right = totals - Counter(compress(intents, (~self.intent_right).tobytes()))
             scores.intents = {
                 name: UtteranceGroup(totals[name], right[name] / totals[name])
                 for name in sorted(totals.keys() - {None})
@@ -120,7 +120,7 @@ class Counts:
         }
 
     def _by_word_group(self, training: TrainingFacts) -> dict[str, WordGroup]:
-        tokens = chain.from_iterable(map(_tokens, compress(self.gold, self.has_slots.tolist())))
+        tokens = chain.from_iterable(row.tokens for row in self.gold if row.tags is not None)
         seen = np.fromiter(map(training.word_counts.get, tokens, repeat(0)), np.intp)
         row_of = np.repeat(np.arange(len(self.gold)), self.tags.lengths)
         same_row = row_of[1:] == row_of[:-1]
@@ -139,21 +139,22 @@ class Counts:
 def count(gold: Sequence[Utterance], predictions: Sequence[Prediction]) -> Counts:
     """Count predictions that are in gold's order and hold tags, not entities."""
     size = len(gold)
-    unusable = _flags(map(attrgetter("unusable"), predictions))
     has_slots, tags = _compare_tags(gold, predictions)
     gold_slots, predicted_slots, correct_slots = (
         np.bincount(slots.rows, minlength=size)
         for slots in (tags.gold, tags.predicted, tags.correct)
     )
     strays: Counter[str] = Counter()
-    for row in compress(range(size), map(attrgetter("strays"), predictions)):
+    unusable = np.zeros(size, np.bool_)
+    for row in [row for row, guess in enumerate(predictions) if guess.strays or guess.unusable]:
+        unusable[row] = predictions[row].unusable
         if has_slots[row]:
             strays.update(predictions[row].strays)
             predicted_slots[row] += len(predictions[row].strays)
 
-    gold_intents, intents = list(map(_intent, gold)), list(map(_intent, predictions))
+    gold_intents, intents = [row.intent for row in gold], [row.intent for row in predictions]
     has_intent = _present(gold_intents)
-    if intents.count(None) == size and not unusable.all():  # a slot-only model
+    if not any(intents) and not unusable.all():  # a slot-only model
         has_intent[:] = False
     if not (has_slots.any() or has_intent.any()):
         raise InputError(
@@ -178,8 +179,10 @@ def count(gold: Sequence[Utterance], predictions: Sequence[Prediction]) -> Count
 def _compare_tags(
     gold: Sequence[Utterance], predictions: Sequence[Prediction]
 ) -> tuple[Flags, TagArrays]:
-    gold_tags, tags = list(map(_tags, gold)), list(map(_tags, predictions))
-    lengths = list(map(len, map(_tokens, gold)))
+    gold_tags: list[Any]
+    tags: list[Any]
+    gold_tags, tags = [row.tags for row in gold], [row.tags for row in predictions]
+    lengths = [len(row.tokens) for row in gold]
     has_slots, answered = _present(gold_tags), _present(tags)
     if not answered.any() and not all(guess.unusable for guess in predictions):
         has_slots[:] = False  # an intent-only model

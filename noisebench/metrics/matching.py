@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from operator import attrgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +11,6 @@ from noisebench.prediction import Prediction, align
 from noisebench.utterance import Utterance
 
 Row = TypeVar("Row", Utterance, Prediction)
-_id, _entities = attrgetter("id"), attrgetter("entities")
 
 
 def match(
@@ -27,7 +25,7 @@ def match(
         predictions = in_order_of(utterances, predictions)
     elif len(utterances) != len(predictions):
         raise InputError(f"{len(predictions)} predictions for {len(utterances)} utterances.")
-    if set(map(_entities, predictions)) != {None}:
+    if [guess for guess in predictions if guess.entities is not None]:
         predictions = list(map(aligned, predictions, utterances))
     return utterances, predictions
 
@@ -41,12 +39,12 @@ def aligned(prediction: Prediction, utterance: Utterance) -> Prediction:
 
 def in_order_of(utterances: Sequence[Utterance], predictions: list[Prediction]) -> list[Prediction]:
     """Refuses a missing, repeated or foreign id."""
-    gold_ids, predicted_ids = list(map(_id, utterances)), list(map(_id, predictions))
+    gold_ids, predicted_ids = [row.id for row in utterances], [row.id for row in predictions]
+    if gold_ids == predicted_ids:
+        return predictions
     known = set(gold_ids)
     if len(known) < len(gold_ids):
         raise InputError(f"The gold rows repeat {_some(_repeated(gold_ids))}.")
-    if gold_ids == predicted_ids:
-        return predictions
     by_id = dict(zip(predicted_ids, predictions, strict=True))
     if len(by_id) < len(predictions):
         raise InputError(f"The predictions repeat {_some(_repeated(predicted_ids))}.")
