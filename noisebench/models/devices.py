@@ -1,0 +1,60 @@
+"""Where a model runs, and the process-wide settings that torch needs there."""
+
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import torch
+
+from noisebench.errors import InputError, SetupError
+from noisebench.provenance import processor
+
+
+def choose_device(name: str) -> torch.device:
+    """`auto` is the first of CUDA, MPS and the CPU that is there; `cuda:1` names one card."""
+    present = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.mps.is_available() + ["cpu"]
+    cards = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
+    if name in ("auto", *present, *cards):
+        return torch.device(present[0] if name == "auto" else name)
+    if name.partition(":")[0] in ("cuda", "mps"):
+        raise SetupError(f"torch finds no {name} device here, only: {', '.join(present + cards)}.")
+    raise InputError(f"Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.")
+
+
+def hardware(device: torch.device) -> str:
+    if device.type == "cuda":
+        return torch.cuda.get_device_name(device)
+    return processor() if device.type == "cpu" else f"{processor()}, {device.type}"
+
+
+@contextmanager
+def using_threads(threads: int | None) -> Iterator[None]:
+    """None leaves torch's setting alone."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads or before)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def repeatable(device: torch.device) -> Iterator[None]:
+    """Use deterministic kernels, and leave the caller's random generators as they were."""
+    with ExitStack() as restore:
+        cards = [device] if device.type == "cuda" else []
+        restore.enter_context(torch.random.fork_rng(cards))
+        if cards:
+            os.environ.setdefault("CUBLAS_WORKSPACE_CONFIG", ":4096:8")
+            before = torch.get_deterministic_debug_mode()
+            restore.callback(torch.set_deterministic_debug_mode, before)
+            torch.set_deterministic_debug_mode("warn")
+        yield
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning each step's buffers to the system, to fault them in at the next.
+
+    Freeing one large block raises its thresholds to that size; see M_MMAP_THRESHOLD in mallopt(3).
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)

@@ -1,0 +1,106 @@
+"""Word embeddings joined to a character CNN, computed once for each distinct word of a batch."""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from noisebench.models.architecture import Architecture, Vocabulary
+from noisebench.models.batches import Array, padded
+from noisebench.models.embedded import Embedded
+from noisebench.models.functional import dropout
+
+_UNKNOWN, _EDGE = 0, 1  # the first rows of the character table; the word table has only the first
+_WIDTH = 3
+_LONGEST_WORD = 64  # the CNN reads no more characters than this
+
+
+class WordEmbedder(nn.Module):
+    def __init__(self, architecture: Architecture, vocabulary: Vocabulary) -> None:
+        super().__init__()
+        self.size = architecture.word_size + architecture.character_filters
+        self.normalised, self.rate = architecture.normalised, architecture.dropout
+        self.word_numbers = {word: number for number, word in enumerate(vocabulary.words, 1)}
+        self.counts = np.array([0, *vocabulary.counts])
+        self.character_numbers = _character_numbers(vocabulary.characters)
+
+        words = torch.empty(len(vocabulary.words) + 1, architecture.word_size)
+        self.words = nn.Parameter(words.uniform_(-0.1, 0.1))
+        characters = torch.empty(len(vocabulary.characters) + 2, architecture.character_size)
+        self.characters = nn.Parameter(characters.uniform_(-0.1, 0.1))
+        self.convolution = nn.Conv1d(characters.shape[1], architecture.character_filters, _WIDTH)
+
+    def prepare(
+        self, sentences: Sequence[Sequence[str]], lengths: Array, random: np.random.Generator | None = None
+    ) -> list[Array]:
+        """The arguments of `forward`. With `random`, some rare words pass as unknown."""
+        tokens = list(chain.from_iterable(sentences))
+        distinct = {token: place for place, token in enumerate(dict.fromkeys(tokens), 1)}
+        index = padded(list(map(distinct.__getitem__, tokens)), lengths)
+        numbers = np.array([self.word_numbers.get(token.lower(), _UNKNOWN) for token in distinct])
+        if random is not None:  # nothing else would teach the model what an unknown word is
+            numbers[random.random(len(numbers)) * (1 + self.counts[numbers]) < 1] = _UNKNOWN
+        table_rows, word_rows = np.unique(numbers, return_inverse=True)
+        return [index, table_rows, word_rows, *self._windows(list(distinct))]
+
+    def _windows(self, words: list[str]) -> tuple[Array, Array]:
+        """The three characters around each character, and where each word's windows start."""
+        spellings = [word[:_LONGEST_WORD] or " " for word in words]
+        sizes = np.array(list(map(len, spellings)))
+        starts = sizes.cumsum() - sizes
+        points = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), "<u4")
+        middle = self.character_numbers.take(points, mode="clip")
+        windows = np.stack([np.roll(middle, 1), middle, np.roll(middle, -1)], 1)
+        windows[starts, 0] = windows[starts - 1, 2] = _EDGE
+        return windows * _WIDTH + np.arange(_WIDTH), starts
+
+    def forward(
+        self, index: Tensor, table_rows: Tensor, word_rows: Tensor, windows: Tensor, starts: Tensor
+    ) -> Embedded:
+        words = F.embedding(table_rows, self.words, sparse=True).index_select(0, word_rows)
+        # What each character adds to each filter, at each place in a window: [characters·3, filters]
+        shares = self.characters @ self.convolution.weight.permute(1, 2, 0).flatten(1)
+        spelling = _StrongestWindow.apply(  # type: ignore[no-untyped-call]
+            shares.view(-1, self.convolution.out_channels), windows, starts
+        )
+        parts = [words, spelling + self.convolution.bias]
+        if self.normalised:
+            parts = [F.layer_norm(part, part.shape[1:]) for part in parts]
+        vectors = F.pad(torch.cat(parts, 1), (0, 0, 1, 0))
+        return Embedded(dropout(vectors, self.rate) if self.training else vectors, index)
+
+
+def _character_numbers(characters: str) -> Array:
+    """Table rows by code point. An unseen capital reads as its small letter, and the reverse."""
+    seen = {character: number for number, character in enumerate(characters, 2)}
+    numbers = {character.swapcase(): number for character, number in seen.items()} | seen
+    points = {ord(character): number for character, number in numbers.items() if not character[1:]}
+    table = np.full(max(points, default=0) + 2, _UNKNOWN)
+    table[list(points)] = list(points.values())
+    return table
+
+
+class _StrongestWindow(torch.autograd.Function):
+    """Convolution and max-pooling as look-ups. Only a filter's best window gets a gradient."""
+
+    @staticmethod
+    def forward(ctx: Any, shares: Tensor, windows: Tensor, starts: Tensor) -> Tensor:
+        responses = F.embedding_bag(windows, shares.detach(), mode="sum")
+        everything = torch.arange(len(windows), device=windows.device)
+        strongest, _, _, winners = torch.embedding_bag(responses, everything, starts, mode=2)
+        ctx.save_for_backward(windows, winners)
+        ctx.shape = shares.shape
+        return strongest
+
+    @staticmethod
+    def backward(ctx: Any, d_strongest: Tensor) -> tuple[Tensor | None, ...]:
+        windows, winners = ctx.saved_tensors
+        d_shares = d_strongest.new_zeros(ctx.shape)
+        for place in windows.T.contiguous():
+            characters = place.index_select(0, winners.flatten()).view_as(winners)
+            d_shares.scatter_add_(0, characters, d_strongest)
+        return d_shares, None, None
