@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Unpack
 
-from noisebench.noise.edits import Edits
+from noisebench.noise.edits import Edits, continues
+from noisebench.noise.english import is_clitic
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, Target, Traits, noise
 from noisebench.utterance import Utterance
@@ -13,6 +14,7 @@ from noisebench.utterance import Utterance
 Change = Callable[[str, Random], str | None]
 
 MOST_WORDS = 10
+COUNTED = f"tokens (1 to {MOST_WORDS} a row)"
 
 
 def is_word(token: str) -> bool:
@@ -49,15 +51,39 @@ def quota(row: Utterance, rate: float) -> int:
     return count if count < MOST_WORDS else MOST_WORDS
 
 
-def word_noise(name: str, **traits: Unpack[Traits]) -> Callable[[Change], Change]:
+def sample(candidates: list[int], count: int, random: Random) -> list[int]:
+    """`count` of the candidates, or all if they are fewer. Uses the list up."""
+    count = min(count, len(candidates))
+    return [candidates.pop(random.below(len(candidates))) for _ in range(count)]
+
+
+def open_gaps(row: Utterance) -> list[int]:
+    """Where words can go in: before each token that starts a word and is not within a slot."""
+    tags, tokens = row.tags or (), row.tokens
+    return [
+        index
+        for index, token in enumerate(tokens)
+        if token[0].isalnum() and not is_clitic(token) and not continues(tags, index)
+    ]
+
+
+def word_noise(
+    name: str, *, counted: bool = False, **traits: Unpack[Traits]
+) -> Callable[[Change], Change]:
     """Add a noise that swaps one word for one: `function(word, random)` returns the new word.
 
-    Each targeted token is offered to it with the probability `rate`.
+    Each targeted token is offered to it with the probability `rate`. If `counted`, tokens are
+    offered in random order until that share of the row has changed: at least one, at most ten.
     """
 
     def add(change: Change) -> Change:
         @wraps(change)
-        def propose(row: Utterance, random: Random, settings: Settings) -> Edits:
+        def by_count(row: Utterance, random: Random, settings: Settings) -> Edits:
+            candidates = places(row, settings.target)
+            return change_some(row, candidates, quota(row, settings.rate), change, random)
+
+        @wraps(change)
+        def by_chance(row: Utterance, random: Random, settings: Settings) -> Edits:
             return {
                 index: new
                 for index in places(row, settings.target)
@@ -65,10 +91,10 @@ def word_noise(name: str, **traits: Unpack[Traits]) -> Callable[[Change], Change
             }
 
         traits.setdefault("rate", 0.3)
-        traits.setdefault("rate_of", "words")
+        traits.setdefault("rate_of", COUNTED if counted else "words")
         traits.setdefault("target", "both")
         traits.setdefault("keeps_length", True)
-        noise(name, **traits)(propose)
+        noise(name, **traits)(by_count if counted else by_chance)
         return change
 
     return add

@@ -1,0 +1,57 @@
+"""The shipped word lists, and the classes of English words that several noises must know."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from noisebench.bundled import DATASETS
+from noisebench.noise.randomness import Random
+
+
+def _lines(name: str) -> list[str]:
+    return (DATASETS / "wordlists" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return frozenset(_lines(name))
+
+
+@cache
+def _table(name: str) -> dict[str, str]:
+    return dict(line.split(" ", 1) for line in _lines(name))
+
+
+def look_up(table: str, word: str) -> list[str]:
+    """The word's alternatives in a shipped table."""
+    return _table(table).get(word.lower(), "").split()
+
+
+STOP_WORDS = word_list("stop-words")
+_CLITICS = frozenset(("s", "m", "d", "t", "re", "ve", "ll", "n't", "nt"))
+_NEGATION = re.compile(
+    "no|not|never|none|nor|neither|nothing|nobody|nowhere|without|except|cannot|non|nope|t|nt"
+    "|.*n['’]t|(do|does|did|is|are|was|were|ca|wo|could|would|should|has|have|had|ai)nt",
+    re.IGNORECASE,
+)
+
+
+def is_negation(token: str) -> bool:
+    """The bare `t` is what some corpora leave of `n't`."""
+    return _NEGATION.fullmatch(token) is not None
+
+
+def is_clitic(token: str) -> bool:
+    """The tail of a contraction, split off with or without its apostrophe."""
+    return token.lower().replace("’", "'").lstrip("'") in _CLITICS
+
+
+def cased_like(model: str, text: str) -> str:
+    if not model[:1].isupper():
+        return text
+    return text.upper() if model.isupper() and len(model) > 1 else text[:1].upper() + text[1:]
+
+
+def one_of(alternatives: Sequence[str], word: str, random: Random) -> str | None:
+    """One of the word's alternatives, if it has any, in the word's own case."""
+    return cased_like(word, random.choice(alternatives)) if alternatives else None
