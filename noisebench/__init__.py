@@ -10,9 +10,22 @@ if TYPE_CHECKING:
     from noisebench.errors import NoisebenchError as NoisebenchError
     from noisebench.formats import read as read
     from noisebench.formats import write as write
+    from noisebench.leaderboard.verification import verify as verify
+    from noisebench.metrics import score as score
+    from noisebench.metrics.damage import damage as damage
+    from noisebench.models import load_model as load_model
+    from noisebench.models import train as train
     from noisebench.noise import perturb as perturb
     from noisebench.prediction import Prediction as Prediction
+    from noisebench.suites import load_suite as load_suite
     from noisebench.utterance import Utterance as Utterance
+    from noisebench.workflows.boards import compare as compare
+    from noisebench.workflows.boards import leaderboards as leaderboards
+    from noisebench.workflows.boards import submit as submit
+    from noisebench.workflows.build import build as build
+    from noisebench.workflows.demo import demo as demo
+    from noisebench.workflows.evaluate import evaluate as evaluate
+    from noisebench.workflows.predict import predict as predict
 
 __version__ = "0.1.0"
 
@@ -20,8 +33,21 @@ _HOMES = {
     "NoisebenchError": "errors",
     "Prediction": "prediction",
     "Utterance": "utterance",
+    "build": "workflows.build",
+    "compare": "workflows.boards",
+    "damage": "metrics.damage",
+    "demo": "workflows.demo",
+    "evaluate": "workflows.evaluate",
+    "leaderboards": "workflows.boards",
+    "load_model": "models",
+    "load_suite": "suites",
     "perturb": "noise",
+    "predict": "workflows.predict",
     "read": "formats",
+    "score": "metrics",
+    "submit": "workflows.boards",
+    "train": "models",
+    "verify": "leaderboard.verification",
     "write": "formats",
 }
 __all__ = list(_HOMES)

@@ -52,7 +52,7 @@ def _application(first_argument: str | None) -> typer.Typer:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
         _application(arguments[0] if arguments else None)(arguments, prog_name="noisebench")
     except NoisebenchError as error:

@@ -85,7 +85,7 @@ class Counts:
             right = totals - Counter(compress(intents, (~self.intent_right).tobytes()))
             scores.intents = {
                 name: UtteranceGroup(totals[name], right[name] / totals[name])
-                for name in sorted(totals.keys() - {None})
+                for name in sorted(name for name in totals if name is not None)
             }
             if training and training.commonest_intent is not None:
                 commonest = _flags(map(eq, intents, repeat(training.commonest_intent)))

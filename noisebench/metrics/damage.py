@@ -1,8 +1,9 @@
 """How much of the slots and of their context a noise destroys."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
+from noisebench.metrics.across import CLEAN
 from noisebench.metrics.pairing import sources_of
 from noisebench.metrics.scores import Result, ratio
 from noisebench.utterance import Utterance
@@ -54,6 +55,15 @@ def damage(clean: Iterable[Utterance], noisy: Iterable[Utterance]) -> Damage:
         if source is not None:
             tally.add(source, row)
     return tally.result()
+
+
+def damage_by_set(sets: Mapping[str, Sequence[Utterance]]) -> dict[str, Damage]:
+    """For a suite's noisy sets. One whose rows name no source is no copy of the clean rows."""
+    return {
+        name: damage(sets[CLEAN], [row for row in rows if row.source is not None])
+        for name, rows in sets.items()
+        if name != CLEAN
+    }
 
 
 def _sides(row: Utterance) -> tuple[list[str], list[str]]:

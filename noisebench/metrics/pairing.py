@@ -18,7 +18,7 @@ def sources_of(noisy: Sequence[Utterance], clean: Sequence[Utterance]) -> list[U
         if not any(found):
             raise InputError("No noisy row's `source` is the id of a clean row.")
         return found
-    return _align(noisy, clean)
+    return _align(noisy, clean) if noisy else []
 
 
 def _align(noisy: Sequence[Utterance], clean: Sequence[Utterance]) -> list[Utterance | None]:

@@ -1,6 +1,6 @@
 """The scores of one set, as records. They hold fractions, and None where a value is undefined."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import fsum
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -73,6 +73,14 @@ class Scores(Totals, kw_only=True):
     slots: dict[str, SlotScores] | None = None
     intents: dict[str, UtteranceGroup] | None = None
     domains: dict[str, Totals] | None = None
+
+
+def frame_of(records: Mapping[str, msgspec.Struct], index: str) -> "pandas.DataFrame":
+    """A pandas table with a row for each record."""
+    import pandas
+
+    frame = pandas.json_normalize(msgspec.to_builtins(list(records.values())))
+    return frame.set_axis(pandas.Index(list(records), name=index))
 
 
 def ratio(part: float | None, whole: float | None) -> float | None:

@@ -41,9 +41,7 @@ class TagArrays:
     correct: Slots
 
 
-def tag_arrays(
-    gold: Sequence[Tags], predicted: Sequence[Tags], lengths: list[int]
-) -> TagArrays:
+def tag_arrays(gold: Sequence[Tags], predicted: Sequence[Tags], lengths: list[int]) -> TagArrays:
     """Find every slot by the rule of `utterance.spans_of`, for all rows at once."""
     sizes = np.array(lengths, np.intp)
     codes, gold_codes, predicted_codes = _encode(gold, predicted, lengths, sizes)

@@ -36,7 +36,7 @@ def load_suite(
         return reopen(Origin(bundled=name, noises=tuple(noises), seed=seed))
     if not Path(name).exists():
         raise InputError(
-            f"{name} is neither a file, a folder nor a bundled suite ({', '.join(bundled_names())})."
+            f"{name} is not a file, a folder or a bundled suite ({', '.join(bundled_names())})."
         )
     origin = Origin(
         path=str(Path(name).resolve()),

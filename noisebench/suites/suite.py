@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from noisebench.errors import InputError, SetupError
 from noisebench.metrics.across import CLEAN
+from noisebench.metrics.damage import Damage, damage_by_set
 from noisebench.suites import fingerprints, own
 from noisebench.suites.manifest import Manifest, Rows
 from noisebench.suites.origin import Origin
@@ -64,6 +65,9 @@ class Suite:
         """Whether one file has to serve for training and for testing."""
         made = all(part.noise for name, part in self._parts.items() if name != CLEAN)
         return self.manifest.train is None and made and not self._parts[CLEAN].fingerprint
+
+    def damage(self) -> dict[str, Damage]:
+        return damage_by_set(self.sets)
 
     def training_split(self) -> tuple[list[Utterance], list[Utterance]]:
         """Training and validation rows. A single file keeps a fifth of its rows for testing."""

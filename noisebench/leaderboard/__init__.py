@@ -1,0 +1,1 @@
+"""Entries, the folders that hold them, their checks and their ranking."""

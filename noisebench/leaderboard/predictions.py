@@ -1,0 +1,103 @@
+"""`predictions.jsonl.gz`: an entry's predictions, a line each, and the runs that they make."""
+
+import gzip
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+
+from noisebench.errors import InputError
+from noisebench.leaderboard.entry import Entry
+from noisebench.metrics.matching import in_order_of
+from noisebench.metrics.training import TrainingFacts
+from noisebench.prediction import Prediction
+from noisebench.runs.run import Run, RunRecord
+from noisebench.suites import Origin, Suite, bundled_names
+
+PREDICTIONS_FILE = "predictions.jsonl.gz"
+MAX_UNPACKED_BYTES = 512 * 2**20
+
+
+class _Line(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    run: int  # its place among the entry's seeds
+    set: str
+    id: str
+    tags: tuple[str, ...] | None = None
+    intent: str | None = None
+    strays: tuple[str, ...] = ()
+    unusable: bool = False
+
+
+def write_predictions(seeds: Sequence[Run], folder: Path) -> None:
+    lines = (
+        _Line(number, name, row.id, row.tags, row.intent, row.strays, row.unusable)
+        for number, run in enumerate(seeds)
+        for name in run.record.levels
+        for row in run.predictions[name]
+    )
+    content = msgspec.json.Encoder().encode_lines(lines)
+    (folder / PREDICTIONS_FILE).write_bytes(gzip.compress(content, mtime=0))
+
+
+def origin_of(entry: Entry, folder: Path) -> Origin:
+    """An entry under a bundled suite's name is held to that suite, whatever else it says."""
+    if entry.suite in bundled_names():
+        return Origin(bundled=entry.suite)
+    path = entry.origin.path and str((folder / entry.origin.path).resolve())
+    return msgspec.structs.replace(entry.origin, path=path)
+
+
+def runs_of(
+    entry: Entry, folder: Path, suite: Suite, training: TrainingFacts | None = None
+) -> list[Run]:
+    """One run a seed, on the suite's own gold rows."""
+    if entry.signature != suite.signature:
+        raise InputError(
+            f"The entry {entry.name} has the signature {entry.signature}, but its suite's is "
+            f"{suite.signature}."
+        )
+    file = folder / PREDICTIONS_FILE
+    stored = _read(file)
+    runs = []
+    for number, provenance in enumerate(entry.runs):
+        predictions = {}
+        for name, gold in suite.sets.items():
+            try:
+                predictions[name] = in_order_of(gold, stored.pop((number, name), []))
+            except InputError as error:
+                raise InputError(f"{file}, run {number}, set {name}: {error}") from None
+        record = RunRecord(
+            suite=suite.name,
+            origin=suite.origin,
+            signature=suite.signature,
+            provenance=provenance,
+            levels=suite.levels,
+            training=training,
+        )
+        runs.append(Run(entry.name, record, suite.sets, predictions))
+    if stored:
+        number, name = next(iter(stored))
+        raise InputError(f"{file} holds run {number}, set {name!r}, which the entry does not have.")
+    if not runs:
+        raise InputError(f"The entry {entry.name} has no run.")
+    return runs
+
+
+def _read(file: Path) -> dict[tuple[int, str], list[Prediction]]:
+    try:
+        with gzip.open(file) as packed:
+            content = packed.read(MAX_UNPACKED_BYTES + 1)
+        if len(content) > MAX_UNPACKED_BYTES:
+            raise InputError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB")
+        lines = msgspec.json.Decoder(_Line).decode_lines(content)
+    except (OSError, EOFError, zlib.error, ValueError) as error:
+        raise InputError(
+            f"Cannot read {file}: {getattr(error, 'strerror', None) or error}."
+        ) from None
+    stored = defaultdict(list)
+    for line in lines:
+        answer = Prediction(line.id, line.tags, line.intent, None, line.strays, line.unusable)
+        stored[line.run, line.set].append(answer)
+    return stored

@@ -1,0 +1,1 @@
+"""Results as terminal tables, Markdown, CSV, LaTeX and HTML."""
