@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from noisebench import models
 from noisebench.adapters.base import Adapter, Options, describe
 from noisebench.adapters.credentials import hide, redact, split_secrets
 from noisebench.adapters.python import Function
@@ -15,6 +16,9 @@ from noisebench.adapters.stored import Stored
 from noisebench.adapters.trained import Trained
 from noisebench.errors import InputError, ModelError, NoisebenchError
 from noisebench.utterance import Utterance
+
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoints
 
 __all__ = ["Adapter", "Options", "open_model", "redact"]
 
@@ -57,7 +61,7 @@ def open_model(
 
 def _open(model: Any, options: Options) -> Adapter:
     if isinstance(model, os.PathLike):
-        return _open_path(Path(model), options)
+        return _open_path(os.fspath(model), options)
     if isinstance(model, str):
         return _open_named(model, options)
     if hasattr(model, "seen_rows") and hasattr(model, "fingerprint"):
@@ -71,44 +75,42 @@ def _open_named(model: str, options: Options) -> Adapter:
     scheme, colon, target = model.partition(":")
     if scheme == "file" and target:
         return Stored(target, options)
-    opener = _opener(scheme) if colon else None
-    if opener is None:
-        return _open_path(Path(model), options)
+    if not colon or (scheme not in _SCHEMES and scheme not in _plugins().names):
+        return _open_path(model, options)
     if not target.strip():
         raise InputError(f"Nothing follows {model!r}; docs/adapters.md says what should.")
     name, secrets = split_secrets(model)
     try:
         with stdout_to_stderr():
-            return opener(model if scheme in ("http", "https") else target, options)
+            return _adapter_class(scheme)(model if scheme in ("http", "https") else target, options)
     except NoisebenchError:
         raise
     except (Exception, SystemExit) as error:
         raise ModelError(hide(f"Cannot load {name}: {describe(error)}", secrets)) from None
 
 
-def _opener(scheme: str) -> Callable[[str, Options], Adapter] | None:
-    """What opens this scheme; it imports its module only when called."""
-    if scheme in _SCHEMES:
-        module, name = _SCHEMES[scheme].split(":")
-        return lambda *given: getattr(import_module(f"{__name__}.{module}"), name)(*given)
+def _adapter_class(scheme: str) -> Callable[[str, Options], Adapter]:
+    if scheme not in _SCHEMES:
+        return _plugins()[scheme].load()  # type: ignore[no-any-return]
+    module, name = _SCHEMES[scheme].split(":")
+    return getattr(import_module(f"{__name__}.{module}"), name)  # type: ignore[no-any-return]
+
+
+def _plugins() -> "EntryPoints":
     from importlib.metadata import entry_points
 
-    plugin = next(iter(entry_points(group=ENTRY_POINTS, name=scheme)), None)
-    return plugin and (lambda *given: plugin.load()(*given))
+    return entry_points(group=ENTRY_POINTS)
 
 
-def _open_path(path: Path, options: Options) -> Adapter:
+def _open_path(model: str, options: Options) -> Adapter:
+    path = Path(model)
     if path.suffix in (".yaml", ".yml") and not path.is_dir():
         return _open_named(f"api:{path}", options)
-    if not os.path.isfile(path / "model.json"):  # noqa: PTH113 (Path.is_file raises on long names)
-        from importlib.metadata import entry_points
-
-        schemes = sorted({"file", *_SCHEMES, *entry_points(group=ENTRY_POINTS).names})
+    if not os.path.isfile(path / models.MARKER):  # noqa: PTH113 (Path.is_file raises on long names)
+        schemes = sorted({"file", *_SCHEMES, *_plugins().names})
         raise InputError(
-            f"{redact(str(path))!r} is not a model. Give a folder that `noisebench train` wrote "
-            f"(it holds model.json), an API file (.yaml), or start with one of: "
+            f"{redact(model)!r} is not a model. Give a folder that `noisebench train` wrote "
+            f"(it holds {models.MARKER}), an API file (.yaml), or start with one of: "
             f"{', '.join(f'{scheme}:' for scheme in schemes)}"
         )
-    from noisebench.models import load_model
-
-    return Trained(load_model(path, options.device), options)
+    return Trained(models.load_model(path, options.device), options)

@@ -64,7 +64,7 @@ class Adapter(ABC):
     batch_size = 32
     concurrency = 1
     timeout: float | None = None  # for one call of `predict`
-    remote = False  # whether requests may cost the user something
+    address: str | None = None  # where requests go, if they may cost the user something
     seen_rows: frozenset[int] = frozenset()
     secrets: frozenset[str] = frozenset()  # hidden wherever a message would show them
     version: str | None = None  # what a server says that it is serving

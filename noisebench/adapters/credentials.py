@@ -7,17 +7,26 @@ from urllib.parse import unquote
 
 HIDDEN = "***"
 _NAME = (
-    r"[\w.-]*?(?:key|token(?!iz|is|s\b|cut)|secret|passw(?:or)?d|passphrase|(?<![a-z])(?:pass|pwd?)"
-    r"(?![a-z])|credential|auth(?!or(?!i))|cookie)[\w.-]*"
+    r"[\w.-]{0,40}?(?:key(?!board|word)|token(?!i[sz]|s\b|cut)|secret|passw(?:or)?d|passphrase"
+    r"|(?<![a-z])(?:pass|pwd?)(?![a-z])|credential|auth(?!or(?!i))|cookie)[\w.-]{0,40}"
 )
 _SECRET_NAME = re.compile(_NAME, re.IGNORECASE)
-_URL = re.compile(r"(?i)\b([a-z][a-z0-9+.-]*://)(?:([^\s'\"?#/]*)@)?([^\s'\"?#]*)([?#][^\s'\"]*)?")
+_URL = re.compile(
+    r"""
+    (\w://)
+    (?: ( [^\s?#/]* | [^\s/:@\[]* : (?!\d+[/?#]) \S*? ) @ )?  # user-info, even if it is not escaped
+    ( [^\s'"?#]* )
+    ( [?#] \S*? (?=['"]?(?:\s|$)) )?  # the query, less a closing quotation mark
+    """,
+    re.VERBOSE,
+)
 _VALUE = r"""("[^"]*"|'[^']*'|[^\s'"]+)"""
 # Each has two groups: what stays, and the secret after it.
 _ARGUMENTS = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
         rf"""(['"]{_NAME}: *(?:Bearer |Basic |Token )?)([^'"]+)""",  # an HTTP header
+        rf"""(-H +{_NAME}:)([^\s'"]+)""",
         rf"""(['"]{_NAME}\\?['"] *: *\\?['"])([^'"\\]+)""",  # a JSON member
         rf"((?<![\w.-]){_NAME}=){_VALUE}",
         rf"((?<!\S)-{_NAME} +)(?!-){_VALUE}",
@@ -26,6 +35,10 @@ _ARGUMENTS = [
         r"()\b((?:sk-|hf_|gh[pousr]_|xox[abp]-)[\w-]{16,})",
     )
 ]
+
+
+def is_secret_name(name: str) -> bool:
+    return _SECRET_NAME.fullmatch(name) is not None
 
 
 def redact(text: str) -> str:
@@ -58,7 +71,7 @@ def hide(message: str, secrets: Iterable[str] = ()) -> str:
     # Very short values would blot out ordinary words and numbers.
     values = {secret for secret in secrets if len(secret) >= 4}
     for name, value in os.environ.items():
-        if len(value) >= 8 and not name.endswith("PWD") and _SECRET_NAME.fullmatch(name):
+        if len(value) >= 8 and not name.endswith("PWD") and is_secret_name(name):
             values.add(value)
     for value in sorted(values, key=len, reverse=True):
         message = message.replace(value, HIDDEN)

@@ -2,7 +2,7 @@
 
 import reprlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import UNSET, UnsetType
@@ -13,6 +13,8 @@ from noisebench.utterance import Utterance
 
 MAX_REPLY_BYTES = 32 * 2**20
 UNREADABLE = (msgspec.DecodeError, UnicodeError, RecursionError)
+
+Shape = TypeVar("Shape")
 
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 200
@@ -56,12 +58,8 @@ def read_answer(value: object, default_id: str) -> Prediction:
     """A prediction from an object with its keys, or from a bare list of tags."""
     if isinstance(value, Prediction):
         return value
-    try:
-        answer = msgspec.convert(
-            {"tags": value} if isinstance(value, list | tuple) else value, Answer
-        )
-    except msgspec.ValidationError as error:
-        raise ModelError(f"{brief(value)} is not a prediction: {error}") from None
+    keyed = {"tags": value} if isinstance(value, list | tuple) else value
+    answer = shaped(keyed, Answer, "a prediction")
     if answer.is_blank():
         raise ModelError(f'{brief(value)} has none of "tags", "entities" and "intent"')
     return answer.prediction(default_id)
@@ -79,3 +77,10 @@ def read_answers(values: object, utterances: Sequence[Utterance]) -> list[Predic
         if asked.id not in by_id:
             raise ModelError(f"it was sent the id {asked.id!r} and answered {brief(list(by_id))}")
     return [by_id[asked.id] for asked in utterances]
+
+
+def shaped(value: object, shape: type[Shape], what: str) -> Shape:
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise ModelError(f"{brief(value)} is not {what}: {error}") from None

@@ -60,6 +60,8 @@ def _read(path: Path, utterances: Sequence[Utterance], sampled: bool) -> list[Pr
     if missing := [row_id for row_id in by_id if row_id not in found]:
         more = f" and {len(missing) - 1:,} more" if len(missing) > 1 else ""
         raise InputError(f"{path} has no prediction for the id {missing[0]!r}{more}.")
+    if not any(each.tags or each.intent or each.unusable for each in found.values()):
+        raise InputError(f"{path} holds no tags, entities or intents; are these predictions?")
     return [found[utterance.id] for utterance in utterances]
 
 

@@ -121,10 +121,10 @@ class _Interview:
         if not keys:
             return
         adapter, questions = self._adapter, [self._questions[key] for key in keys]
-        if adapter.remote:
+        if adapter.address:
             say(
                 f"Sending {len(adapter.batches(questions)):,} requests for {len(keys):,} "
-                f"utterances to {adapter.provenance.model}"
+                f"utterances to {adapter.address}"
             )
         start = time.perf_counter()
         with (

@@ -1,0 +1,175 @@
+"""`cmd:COMMAND`: a program in any language, which exchanges JSON lines on stdin and stdout.
+
+Every utterance is written without waiting for answers, and then stdin is closed. So a program may
+answer line by line, buffer its output, or read everything first, and none of them can deadlock.
+"""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import IO
+
+import msgspec
+
+from noisebench.adapters.base import (
+    DEFAULT_TIMEOUT,
+    Adapter,
+    Failure,
+    Options,
+    Reply,
+    aligned,
+    no_reply,
+)
+from noisebench.adapters.credentials import hide, split_secrets
+from noisebench.adapters.messages import MAX_REPLY_BYTES, UNREADABLE, brief, question, read_answer
+from noisebench.adapters.stamps import stamp, stamp_files
+from noisebench.errors import ModelError
+from noisebench.prediction import Prediction
+from noisebench.utterance import Utterance
+
+_GRACE_SECONDS = 1.0
+_SHOWN_LINES = 20
+
+
+class Command(Adapter):
+    def __init__(self, command: str, options: Options) -> None:
+        name, self.secrets = split_secrets(f"cmd:{command}")
+        super().__init__(name, options)
+        self.timeout = options.timeout or DEFAULT_TIMEOUT
+        self._command = command
+
+    def predict(self, utterances: Sequence[Utterance]) -> Sequence[Prediction]:
+        by_id = {found.id: found for (found,), _ in self.replies(utterances)}
+        return [by_id[utterance.id] for utterance in utterances]
+
+    def replies(self, utterances: Sequence[Utterance]) -> Generator[Reply, None, None]:
+        # A dict's first key is slow to find once many have been deleted, hence the queue.
+        waiting, order = {each.id: each for each in utterances}, deque(utterances)
+        with closing(_Process(self._command, utterances)) as process:
+            try:
+                while waiting:
+                    while order[0].id not in waiting:
+                        order.popleft()
+                    start = time.perf_counter()
+                    prediction = self._next_answer(process, order[0].id)
+                    if prediction.id not in waiting:
+                        raise ModelError(f"it answered the id {prediction.id!r} twice or unasked")
+                    prediction = aligned(prediction, waiting.pop(prediction.id))
+                    yield Reply([prediction], time.perf_counter() - start)
+                with suppress(Empty):
+                    if order and process.answers.get(timeout=_GRACE_SECONDS):
+                        raise ModelError("it gave more answers than there were utterances")
+            except ModelError as error:
+                blamed = error.utterances if isinstance(error, Failure) else [order[0]]
+                process.close()
+                raise Failure(f"{error}{process.last_words(self.secrets)}", blamed) from None
+
+    def _next_answer(self, process: "_Process", default_id: str) -> Prediction:
+        try:
+            line = process.answers.get(timeout=self.timeout)
+        except Empty:
+            raise ModelError(no_reply(self.timeout)) from None
+        if not line:
+            raise ModelError(f"it {process.ending()} without an answer")
+        try:
+            return read_answer(msgspec.json.decode(line), default_id)
+        except UNREADABLE as error:
+            shown = brief(line.decode(errors="replace").strip())
+            raise ModelError(f"{shown} is not one line of JSON: {error}") from None
+
+    def fingerprint(self) -> dict[str, str]:
+        files = stamp_files(_named_paths(self._command))
+        return {"the model": stamp((self._command, Path.cwd())), **files}
+
+
+def _named_paths(command: str) -> Iterator[str | Path]:
+    """The programs, modules and paths that the words may name, and like files beside those."""
+    with suppress(ValueError):  # The shell will report an unclosed quote.
+        for word in shlex.split(command):
+            if word := word.rpartition("=")[2]:
+                yield from (shutil.which(word) or word, word.replace(".", "/") + ".py")
+                with suppress(OSError):
+                    if (path := Path(word)).suffix and path.is_file():
+                        yield from sorted(path.parent.glob(f"*{path.suffix}"))[:100]
+
+
+class _Process:
+    """A running command. `answers` gives its lines that start with `{`, and then an empty one."""
+
+    def __init__(self, command: str, utterances: Sequence[Utterance]) -> None:
+        self._popen = subprocess.Popen(
+            command,
+            shell=True,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env={"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", **os.environ},
+            start_new_session=True,  # so that whatever it starts can be stopped with it
+        )
+        self.answers: SimpleQueue[bytes] = SimpleQueue()
+        self._printed = {name: deque[bytes](maxlen=_SHOWN_LINES) for name in ("stdout", "stderr")}
+        self._stopped = False
+        jobs = [
+            (self._write, (self._popen.stdin, utterances)),
+            (self._read, (self._popen.stdout, "stdout")),
+            (self._read, (self._popen.stderr, "stderr")),
+        ]
+        self._threads = [Thread(target=job, args=given, daemon=True) for job, given in jobs]
+        for thread in self._threads:
+            thread.start()
+
+    def _write(self, pipe: IO[bytes], utterances: Sequence[Utterance]) -> None:
+        with suppress(OSError), pipe:  # If it has ended, the reader will say so.
+            pipe.writelines(msgspec.json.encode(question(each)) + b"\n" for each in utterances)
+
+    def _read(self, pipe: IO[bytes], name: str) -> None:
+        with pipe:
+            for line in iter(partial(pipe.readline, MAX_REPLY_BYTES), b""):
+                if name == "stdout" and line.lstrip().startswith(b"{"):
+                    self.answers.put(line)
+                else:
+                    self._printed[name].append(line[-10_000:])
+        if name == "stdout":
+            self.answers.put(b"")
+
+    def ending(self) -> str:
+        try:
+            code = self._popen.wait(_GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return "closed its stdout"
+        return f"was killed by signal {-code}" if code < 0 else f"exited with status {code}"
+
+    def last_words(self, secrets: frozenset[str]) -> str:
+        words = ""
+        for name, lines in self._printed.items():
+            text = hide(b"".join(list(lines)).decode(errors="replace"), secrets)
+            if text.strip():
+                shown = (f"\n  {line[:300]}" for line in text.splitlines()[-_SHOWN_LINES:])
+                words += f"\nThe end of its {name}:{''.join(shown)}"
+        return words
+
+    def close(self) -> None:
+        if self._stopped:
+            return
+        self._stopped = True
+        with suppress(subprocess.TimeoutExpired):  # One that is ending anyway may finish.
+            self._popen.wait(_GRACE_SECONDS / 4)
+        with suppress(ProcessLookupError, PermissionError):
+            if sys.platform == "win32":
+                self._popen.kill()
+            else:
+                os.killpg(self._popen.pid, signal.SIGKILL)
+        self._popen.wait()
+        for thread in self._threads:
+            thread.join(_GRACE_SECONDS)

@@ -1,0 +1,68 @@
+"""`rasa:URL`: the /model/parse endpoint of `rasa run --enable-api`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+
+from noisebench.adapters.base import Options
+from noisebench.adapters.client import Refused, Remote
+from noisebench.adapters.messages import shaped
+from noisebench.adapters.stamps import stamp
+from noisebench.prediction import Entity, Prediction
+from noisebench.utterance import Utterance
+
+
+class _Status(msgspec.Struct):
+    model_id: str | None = None
+
+
+class _Intent(msgspec.Struct):
+    name: str | None = None
+    full_retrieval_intent_name: str | None = None  # "faq/prices", as the training data has it
+
+
+class _Entity(msgspec.Struct):
+    entity: str
+    start: int
+    end: int
+    role: str | None = None
+
+
+class _Parse(msgspec.Struct):
+    intent: _Intent | None
+    entities: list[_Entity]
+
+
+class Rasa(Remote):
+    def __init__(self, url: str, options: Options) -> None:
+        super().__init__(f"rasa:{url}", url, options)
+        self.url = self.url.copy_with(path=self.url.path.rstrip("/").removesuffix("/model/parse"))
+        self.batch_size = 1
+        self._asked_status = False
+
+    def predict(self, utterances: Sequence[Utterance]) -> Sequence[Prediction]:
+        predictions = list(map(self._parse, utterances))
+        if not self._asked_status:
+            self._asked_status = True
+            with suppress(Refused):  # A proxy may let only /model/parse through.
+                status = self.request("GET", self.below("status"))
+                self.version = shaped(status, _Status, "Rasa's status").model_id
+        return predictions
+
+    def _parse(self, utterance: Utterance) -> Prediction:
+        reply = self.request("POST", self.below("model/parse"), json={"text": utterance.surface})
+        parse = shaped(reply, _Parse, "a Rasa parse")
+        # Each extractor in the pipeline reports the same entity again; one with a role says more.
+        entities: dict[tuple[str, int, int], Entity] = {}
+        for found in sorted(parse.entities, key=lambda found: bool(found.role)):
+            slot_type = f"{found.entity}.{found.role}" if found.role else found.entity
+            entities[found.entity, found.start, found.end] = Entity(
+                slot_type, found.start, found.end
+            )
+        intent = parse.intent or _Intent()
+        name = intent.full_retrieval_intent_name or intent.name or None
+        return Prediction(utterance.id, intent=name, entities=tuple(entities.values()))
+
+    def fingerprint(self) -> dict[str, str]:
+        return {"the model": stamp(("rasa", str(self.url)))}

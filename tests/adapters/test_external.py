@@ -1,0 +1,113 @@
+"""The real programs and models, which scripts/setup-external.sh installs."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import httpx
+import pytest
+
+from noisebench.adapters import open_model
+from noisebench.errors import ModelError
+from noisebench.utterance import Utterance
+
+pytestmark = pytest.mark.external
+
+ENVS = Path(__file__).parents[2] / ".envs"
+CITIES = ["Oslo", "Lima", "Pune", "Cork", "Graz", "Kobe"]
+
+RASA_CONFIG = """
+recipe: default.v1
+assistant_id: trips
+language: en
+pipeline:
+  - name: WhitespaceTokenizer
+  - name: CountVectorsFeaturizer
+  - name: LogisticRegressionClassifier
+  - name: CRFEntityExtractor
+  - name: RegexEntityExtractor
+  - name: EntitySynonymMapper
+  - {name: ResponseSelector, epochs: 1}
+"""
+RASA_DOMAIN = """
+intents: [flight, weather, faq]
+responses:
+  utter_faq/prices: [{text: Little.}]
+  utter_faq/hours: [{text: Always.}]
+"""
+
+
+def test_bert_base_ner(ask):
+    first, second = ask(
+        "hf:dslim/bert-base-NER", ["Wolfgang Przybylski flew to New York", "no names here"]
+    )
+    assert first.tags == ("B-PER", "I-PER", "O", "O", "B-LOC", "I-LOC")
+    assert second.tags == ("O", "O", "O")
+
+
+def test_en_core_web_sm(ask):
+    folder = ENVS / "spacy/en_core_web_sm/en_core_web_sm-3.8.0"
+    (found,) = ask(f"spacy:{folder}", ["We flew to New York, then home"])
+    assert (found.tags, found.intent) == (("O", "O", "O", "B-GPE", "I-GPE", "O", "O"), None)
+
+
+def test_a_trained_rasa_server(ask, launch, free_port, monkeypatch, capsys):
+    monkeypatch.setenv("RASA_TELEMETRY_ENABLED", "false")
+    rasa = [os.environ.get("NOISEBENCH_RASA_PYTHON", ENVS / "rasa/bin/python"), "-m", "rasa"]
+    examples = {
+        "flight": [f'fly to [{city}]{{"entity": "city", "role": "goal"}}' for city in CITIES],
+        "weather": [f"is it raining in [{city}](city)" for city in CITIES]
+        + ['is it raining in [Kristiania]{"entity": "city", "value": "Oslo"}'],
+        "faq/prices": ["how much does this cost", "how much are tickets", "how much"],
+        "faq/hours": ["when are you open", "when do you close", "when"],
+    }
+    blocks = [
+        f"- intent: {intent}\n  examples: |\n" + "".join(f"    - {line}\n" for line in lines)
+        for intent, lines in examples.items()
+    ]
+    lookup = "- lookup: city\n  examples: |\n    - Oslo\n    - Lima\n"
+    Path("nlu.yml").write_text('version: "3.1"\nnlu:\n' + "".join(blocks) + lookup)
+    Path("config.yml").write_text(RASA_CONFIG)
+    Path("domain.yml").write_text(RASA_DOMAIN)
+    subprocess.run([*rasa, "train", "nlu", "--nlu", "nlu.yml", "-d", "domain.yml"], check=True)
+
+    url = f"http://127.0.0.1:{free_port}"
+    launch(
+        *rasa,
+        *("run", "--enable-api", "-i", "127.0.0.1", "-p", free_port, "--auth-token", "sesame"),
+        ready=lambda: httpx.get(f"{url}/status?token=sesame", timeout=600).is_success,
+    )
+    rows = ["fly to Lima", "is it raining in Kristiania", "how much are tickets"]
+    for _ in range(2):
+        flight, weather, faq = ask(f"rasa:{url}?token=sesame", rows, Path("journal"))
+    assert (flight.intent, flight.tags, flight.strays) == ("flight", ("O", "O", "B-city.goal"), ())
+    assert (weather.intent, weather.tags[-1]) == ("weather", "B-city")
+    assert faq.intent.startswith("faq/")
+    assert "Resuming" in capsys.readouterr().err
+    with open_model(f"rasa:{url}?token=sesame") as adapter:
+        adapter.predict([Utterance("1", ("hello",))])
+        assert adapter.version == httpx.get(f"{url}/status?token=sesame").json()["model_id"]
+    with pytest.raises(ModelError, match="401"):
+        ask(f"rasa:{url}", rows)
+
+
+def test_smollm2_on_llama_cpp(ask, launch, free_port, monkeypatch):
+    url = f"http://127.0.0.1:{free_port}"
+    launch(
+        *(ENVS / "llama/bin/llama-server", "-m", ENVS / "smollm2.gguf", "--port", free_port),
+        *("--threads", 1, "--parallel", 1, "--ctx-size", 2048, "--api-key", "sesame"),
+        ready=lambda: httpx.get(f"{url}/health").is_success,
+    )
+    monkeypatch.setenv("OPENAI_BASE_URL", f"{url}/v1")
+    monkeypatch.setenv("OPENAI_API_KEY", "sesame")
+    train = [
+        Utterance(city, (*words, city), ("O", "O", "B-city"), intent)
+        for city in CITIES
+        for words, intent in [(("fly", "to"), "flight"), (("rain", "in"), "weather")]
+    ]
+    rows = ["fly to Paris", "rain in Berlin"]
+    found = ask("openai:smollm2,shots=6", rows, examples=train.copy, timeout=600)
+    assert [each.intent for each in found] == ["flight", "weather"]
+    assert [each.tags for each in found] == [("O", "O", "B-city")] * 2
+    cut_short = "openai:smollm2,shots=6,max_completion_tokens=3"
+    assert ask(cut_short, rows[:1], examples=train.copy, timeout=600)[0].unusable
