@@ -7,7 +7,18 @@ from noisebench.noise.spec import Spec, parse, perturb
 from noisebench.noise.words import places, word_noise
 
 # For a user who names no noise: offline, and across the levels.
-DEFAULT_NOISES = ("op1", "op2", "op3", "charaug")
+DEFAULT_NOISES = (
+    "keyboard",
+    "spelling",
+    "sms",
+    "case",
+    "speech",
+    "synonyms",
+    "disfluency",
+    "paraphrase",
+    "simplification",
+    "verbosity",
+)
 
 __all__ = [
     "DEFAULT_NOISES",

@@ -3,23 +3,25 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 
 from noisebench.bundled import DATASETS
 from noisebench.noise.randomness import Random
+from noisebench.utterance import Utterance
 
 
-def _lines(name: str) -> list[str]:
+def lines_of(name: str) -> list[str]:
     return (DATASETS / "wordlists" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(_lines(name))
+    return frozenset(lines_of(name))
 
 
 @cache
 def _table(name: str) -> dict[str, str]:
-    return dict(line.split(" ", 1) for line in _lines(name))
+    return dict(line.split(" ", 1) for line in lines_of(name))
 
 
 def look_up(table: str, word: str) -> list[str]:
@@ -44,6 +46,13 @@ def is_negation(token: str) -> bool:
 def is_clitic(token: str) -> bool:
     """The tail of a contraction, split off with or without its apostrophe."""
     return token.lower().replace("’", "'").lstrip("'") in _CLITICS
+
+
+def looks_english(row: Utterance) -> bool:
+    """Whether half or more of the row's context words are English. Slots hold foreign names."""
+    tagged = zip(row.tokens, row.tags or repeat("O"), strict=False)
+    words = [word.lower() for word, tag in tagged if tag == "O" and word.isalpha()]
+    return 2 * sum(map(word_list("english").__contains__, words)) >= len(words)
 
 
 def cased_like(model: str, text: str) -> str:

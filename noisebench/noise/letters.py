@@ -35,6 +35,12 @@ def others_like(character: str) -> str:
     return alphabet.replace(character, "") or string.ascii_lowercase
 
 
+def alphabet_neighbours(character: str) -> str:
+    """For a script that no table covers: the letters that stand nearest in its alphabet."""
+    nearest = sorted(others_like(character), key=lambda other: abs(ord(other) - ord(character)))
+    return "".join(nearest[:4])
+
+
 def slip(word: str, place: int, kind: int, random: Random) -> str:
     """Add a character beside `word[place]`, replace it, delete it, or swap it with the next.
 

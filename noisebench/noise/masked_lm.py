@@ -40,9 +40,9 @@ def fitting_words(name: str, contexts: list[str]) -> Iterator[tuple[str, str]]:
     # Contexts of one shape need no padding, and have their gap in the same place.
     shapes = defaultdict(list)
     for context, left, right in zip(contexts, pieces[::2], pieces[1::2], strict=True):
-        left = [tokeniser.cls_token_id, *left[-_LONGEST_SIDE:]]
-        ids = [*left, tokeniser.mask_token_id, *right[:_LONGEST_SIDE], tokeniser.sep_token_id]
-        shapes[len(left), len(ids)].append((context, ids))
+        head = [tokeniser.cls_token_id, *left[-_LONGEST_SIDE:]]
+        ids = [*head, tokeniser.mask_token_id, *right[:_LONGEST_SIDE], tokeniser.sep_token_id]
+        shapes[len(head), len(ids)].append((context, ids))
 
     with progress("Asking the language model", len(contexts)) as advance:
         for (gap, length), group in shapes.items():

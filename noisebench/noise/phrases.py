@@ -24,7 +24,7 @@ def put_before(phrase: str, row: Utterance) -> list[Edit]:
     first, tokens = row.tokens[0], in_style(phrase, row)
     tokens[0] = cased_like(first[0], tokens[0])
     ordinary = first != "I" and first.istitle() and first.lower() in word_list("common")
-    if ordinary and is_word(tokens[-1].replace(",", "a")) and (row.tags or "O")[0] == "O":
+    if ordinary and tokens[-1] not in ".!?" and (row.tags or "O")[0] == "O":
         return [Edit(0, 0, tokens), Edit(0, 1, [first.lower()])]
     return [Edit(0, 0, tokens)]
 

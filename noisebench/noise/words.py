@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Unpack
 
-from noisebench.noise.edits import Edits, continues
+from noisebench.noise.edits import Edit, Edits, continues, is_one_stretch
 from noisebench.noise.english import is_clitic
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, Target, Traits, noise
@@ -65,6 +65,23 @@ def open_gaps(row: Utterance) -> list[int]:
         for index, token in enumerate(tokens)
         if token[0].isalnum() and not is_clitic(token) and not continues(tags, index)
     ]
+
+
+def scan(row: Utterance, target: Target, rule: Callable[[int], Edit | None]) -> list[Edit]:
+    """Offer each targeted token to `rule`, from the left, but for those that an edit has taken."""
+    edits: list[Edit] = []
+    for index in places(row, target):
+        if (not edits or index >= edits[-1].end) and (edit := rule(index)):
+            edits.append(edit)
+    return edits
+
+
+def next_in_stretch(row: Utterance, index: int) -> str:
+    """The next token if one edit can take both, or else nothing."""
+    joinable = index + 1 < len(row.tokens) and (
+        not row.tags or is_one_stretch(row.tags, index, index + 2)
+    )
+    return row.tokens[index + 1] if joinable else ""
 
 
 def word_noise(

@@ -4,7 +4,19 @@ from importlib import import_module
 
 from noisebench.noise.registry import registered_names
 
-for _module in ("slips", "mistyping", "substitution", "omission", "insertion", "appending"):
+_MODULES = (
+    "slips",
+    "mistyping",
+    "surface",
+    "substitution",
+    "omission",
+    "insertion",
+    "sms",
+    "speech",
+    "rewording",
+    "appending",
+)
+for _module in _MODULES:
     import_module(f"{__name__}.{_module}")
 
 NAMES = registered_names()

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from noisebench.errors import InputError
 from noisebench.noise.edits import Edit, Edits
+from noisebench.noise.english import is_clitic, is_negation, word_list
 from noisebench.noise.masked_lm import GAP, fitting_words
-from noisebench.noise.phrases import listed, put_before
+from noisebench.noise.phrases import in_style, listed, put_before
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, corpus_noise, noise
 from noisebench.noise.stored import batches, remembered
@@ -19,8 +21,8 @@ _STRAY_WORDS = listed("""
 """)
 
 
-def _insert(word: str, gap: int, row: Utterance) -> list[Edit]:
-    return [Edit(gap, gap, [word])] if gap else put_before(word, row)
+def _insert(words: str, gap: int, row: Utterance) -> list[Edit]:
+    return [Edit(gap, gap, in_style(words, row))] if gap else put_before(words, row)
 
 
 @noise("insert-word", level="word", rate=0.15, rate_of=COUNTED, english=True)
@@ -28,6 +30,36 @@ def insert_word(row: Utterance, random: Random, settings: Settings) -> Edits:
     """Puts in stray words that change no meaning, such as "just" and "really"."""
     gaps = sample(open_gaps(row), quota(row, settings.rate), random)
     return [edit for gap in gaps for edit in _insert(random.choice(_STRAY_WORDS), gap, row)]
+
+
+_FILLERS = listed("um | uh | er | erm | hmm | uh | um | you know | I mean | like | well")
+
+
+def _stumble(row: Utterance, gap: int, random: Random) -> str:
+    """Repeats and restarts echo only plain context, which no model should take for a slot."""
+
+    def is_plain(index: int) -> bool:
+        word = row.tokens[index].lower()
+        in_context = not row.tags or row.tags[index] == "O"
+        ordinary = word not in word_list("slot-like") and not is_negation(word)
+        return in_context and word.isalpha() and ordinary and not is_clitic(word)
+
+    words = list(takewhile(is_plain, range(gap, min(gap + 3, len(row.tokens)))))
+    first, filler, kind = row.tokens[gap], random.choice(_FILLERS), random.below(4)
+    if not words or kind < 2:
+        return filler
+    if kind == 2:
+        return first
+    if len(words) > 1:
+        return f"{' '.join(row.tokens[gap : gap + len(words)])} {filler}"
+    return f"{first[: len(first) // 2]}-" if len(first) > 3 else first
+
+
+@noise("disfluency", level="word", rate=0.2, rate_of=COUNTED, english=True)
+def disfluency(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Hesitates as speakers do: fillers, repeated words, broken-off words and restarts."""
+    gaps = sample(open_gaps(row), quota(row, settings.rate), random)
+    return [edit for gap in gaps for edit in _insert(_stumble(row, gap, random), gap, row)]
 
 
 @corpus_noise(

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from noisebench.noise.edits import Edits
 from noisebench.noise.english import STOP_WORDS, one_of, word_list
-from noisebench.noise.letters import SWAP, others_like, slip
+from noisebench.noise.letters import SWAP, alphabet_neighbours, slip
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
 from noisebench.noise.words import change_some, word_noise
@@ -73,7 +73,7 @@ _NEIGHBOURS = {key: near for rows in _KEYBOARDS for key, near in _neighbours(row
 def _keys_near(letter: str) -> str:
     near = _NEIGHBOURS.get(unicodedata.normalize("NFD", letter.lower())[0])
     if near is None:
-        return "".join(sorted(others_like(letter), key=lambda one: abs(ord(one) - ord(letter)))[:4])
+        return alphabet_neighbours(letter)
     return near.upper() if letter.isupper() else near
 
 

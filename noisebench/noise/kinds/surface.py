@@ -1,0 +1,137 @@
+"""Changes to how words look: case, accents, spaces, punctuation and misread print."""
+
+import re
+import unicodedata
+
+from noisebench.noise.edits import Edit, Edits
+from noisebench.noise.gaps import usual_gap
+from noisebench.noise.letters import alphabet_neighbours
+from noisebench.noise.randomness import Random
+from noisebench.noise.registry import Settings, noise
+from noisebench.noise.words import (
+    COUNTED,
+    change_some,
+    is_word,
+    next_in_stretch,
+    open_gaps,
+    places,
+    quota,
+    sample,
+    word_noise,
+)
+from noisebench.utterance import Utterance
+
+
+@noise("case", level="character", target="both", keeps_length=True)
+def case(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Writes the row in small letters, in capitals, or with a capital to each word."""
+    words = {index: row.tokens[index] for index in places(row, settings.target)}
+    styles = (str.lower, str.upper, str.capitalize)
+    styled = [{index: style(word) for index, word in words.items()} for style in styles]
+    others = [version for version in styled if version != words]
+    return random.choice(others) if others and random.chance(settings.rate) else {}
+
+
+# Latin, Greek and Cyrillic accents, and Hebrew and Arabic vowel points. In other scripts a
+# combining mark is a letter in its own right.
+_ACCENT = re.compile("[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652]")
+_STROKED = str.maketrans("øØłŁđĐı", "oOlLdDi")
+_ACCENTED = {
+    letters[0]: letters[1:]
+    for letters in ("aáàâä", "eéèêë", "iíìîï", "oóòôö", "uúùûü", "её", "αά", "εέ", "ιί", "οό")
+}
+
+
+def _unaccented(word: str, random: Random) -> str:
+    bare, dropped = _ACCENT.subn("", unicodedata.normalize("NFD", word))
+    return (unicodedata.normalize("NFC", bare) if dropped else word).translate(_STROKED)
+
+
+def _accented(word: str, random: Random) -> str | None:
+    vowels = [place for place, letter in enumerate(word) if letter in _ACCENTED]
+    if not vowels:
+        return None
+    place = random.choice(vowels)
+    return word[:place] + random.choice(_ACCENTED[word[place]]) + word[place + 1 :]
+
+
+@noise("accents", level="character", rate=0.3, rate_of=COUNTED, target="both", keeps_length=True)
+def accents(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Drops accents; in a row that has none, adds stray ones."""
+    count = quota(row, settings.rate)
+    dropped = change_some(row, places(row, settings.target), count, _unaccented, random)
+    return dropped or change_some(row, places(row, settings.target), count, _accented, random)
+
+
+# Each group is print that looks alike.
+_LOOK_ALIKES = (
+    "o 0,O 0 Q D,l 1 I i,m rn,d cl,w vv,e c,c o,a o,n u,u v,h b,h li,b 6,g 9 q,s 5,S 5,z 2,Z 2,B 8,"
+    "t f,y v,j i,k lc,r n,p q,G 6 C,E F,P R,U V,M N,T 7,A 4,3 8,и н п,ш щ,ь ъ,з э 3,о 0,е с,л п,"
+    "а о,т г,б 6,ν υ,ο σ 0,ι 1,ζ ξ,α σ,ε ς"
+)
+_GROUPS = [group.split() for group in _LOOK_ALIKES.split(",")]
+_MISREAD = {
+    shape: [other for group in _GROUPS if shape in group for other in group if other != shape]
+    for shapes in _GROUPS
+    for shape in shapes
+}
+_SHAPE = re.compile("|".join(sorted(_MISREAD, key=len, reverse=True)))
+
+
+@word_noise("ocr", level="character", counted=True, rate=0.3)
+def misread(word: str, random: Random) -> str | None:
+    """Misreads print: m as rn, l as 1, o as 0. In scripts other than Latin, Greek and Cyrillic, it
+    takes a neighbouring letter.
+    """
+    if shapes := list(_SHAPE.finditer(word)):
+        shape = random.choice(shapes)
+        return word[: shape.start()] + random.choice(_MISREAD[shape[0]]) + word[shape.end() :]
+    place = random.below(len(word))
+    if not word[place].isalpha():
+        return None
+    return word[:place] + random.choice(alphabet_neighbours(word[place])) + word[place + 1 :]
+
+
+def _respaced(row: Utterance, index: int, may_join: bool, random: Random) -> Edit | None:
+    word, following = row.tokens[index], next_in_stretch(row, index)
+    # Numbers keep their spaces: "4 5" is not "45".
+    joins = following[:1].isalpha() and is_word(word) and usual_gap(word, following)
+    cuts = [cut for cut in range(2, len(word) - 1) if word[cut].isalpha()]
+    if may_join and joins and not (cuts and random.chance(0.25)):
+        return Edit(index, index + 2, [word + following])
+    if not cuts:
+        return None
+    cut = random.choice(cuts)
+    return Edit(index, index + 1, [word[:cut], word[cut:]])
+
+
+@noise("spacing", level="character", rate=0.2, rate_of=COUNTED, target="both")
+def spacing(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Runs two words together (sanfrancisco), never across a slot's edge, or breaks one in two."""
+    candidates, count = places(row, settings.target), quota(row, settings.rate)
+    edits: list[Edit] = []
+    while candidates and len(edits) < count:
+        index = candidates.pop(random.below(len(candidates)))
+        taken = {at for edit in edits for at in range(edit.start, edit.end)}
+        if index not in taken and (edit := _respaced(row, index, index + 1 not in taken, random)):
+            edits.append(edit)
+    return edits
+
+
+_STRAY_MARKS = (",", ",", ",", "...", ".", "-")
+_LAST_MARKS = ("?", "!", ".", "??", "!!", "...", "?!")
+
+
+@noise("punctuation", level="character", rate=0.2, rate_of=COUNTED)
+def punctuation(row: Utterance, random: Random, settings: Settings) -> Edits:
+    """Drops the context's punctuation marks, and puts stray ones between words and at the end."""
+    tokens, end = row.tokens, len(row.tokens)
+    marks = [at for at in places(row, "context") if unicodedata.category(tokens[at][0]) == "Po"]
+    marks = [at for at in marks if not is_word(tokens[at]) and tokens[at] not in "&%#@/"]
+    gaps = [gap for gap in [*open_gaps(row), end] if gap and is_word(tokens[gap - 1])]
+    return [
+        Edit(at, at + 1)
+        if at in marks
+        else Edit(at, at, [random.choice(_LAST_MARKS if at == end else _STRAY_MARKS)])
+        for at in sample(marks + gaps, quota(row, settings.rate), random)
+    ]

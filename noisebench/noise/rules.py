@@ -1,0 +1,90 @@
+"""Rewriting phrases of the context, however a corpus splits its contractions."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+
+from noisebench.noise.edits import Edit
+from noisebench.noise.english import cased_like, lines_of
+from noisebench.noise.phrases import in_style, listed
+from noisebench.noise.randomness import Random
+from noisebench.utterance import Utterance
+
+_SUBJECTS = "i|you|we|they|he|she|it|that|there|what|where|when|how|who"
+_IN_FULL = {"m": "am", "re": "are", "s": "is", "d": "would", "ll": "will", "ve": "have"}
+_CONTRACTED = re.compile(rf"({_SUBJECTS})[' ]'?({'|'.join(_IN_FULL)})")
+# What may come before the subject or the command with which a clause opens.
+PRELUDE = re.compile(
+    "yes|yeah|no|ok|okay|sure|alright|hi|hello|hey|now|also|actually|so|well|and|great|thanks"
+)
+
+
+def _in_full(word: str, previous: str) -> str:
+    if found := _CONTRACTED.fullmatch(word):
+        return f"{found[1]} {_IN_FULL[found[2]]}"
+    if found := _CONTRACTED.fullmatch(f"{previous} {word}"):
+        return _IN_FULL[found[2]]
+    return word
+
+
+def _outline(row: Utterance, expand: bool) -> tuple[str, dict[int, int]]:
+    """The row as rules read it, and the token that starts at each offset.
+
+    It is in small letters, has `§` for each token of a slot and a line for each clause.
+    """
+    text, starts, previous, opens = "", {}, "", True
+    for index, token in enumerate(row.tokens):
+        word = "§" if row.tags and row.tags[index] != "O" else token.lower().replace("’", "'")
+        text += "\n" if opens and word[0] not in ".,?!" else " "
+        starts[len(text)] = index
+        text += _in_full(word, previous) if expand else word
+        opens = word[-1] in ".,?!" or (opens and PRELUDE.fullmatch(word) is not None)
+        previous = word
+    return text, starts | {len(text) + 1: len(row.tokens)}
+
+
+class Rules:
+    """A shipped file of lines `pattern -> phrase | phrase`. The first pattern that fits wins.
+
+    In a pattern `^` is the start of a clause, `\\Z` the end of the row and `{name}` is one of `classes`.
+    In a phrase `\\1` is the pattern's first group, and `-` is no words at all. If `expand`, rules
+    see "i would" whether the row has that, "i'd", "i 'd" or "i d".
+    """
+
+    def __init__(self, name: str, *, expand: bool = True, **classes: str) -> None:
+        self._name, self._expand = name, expand
+        self._classes = {key: f"(?:{words})" for key, words in classes.items()}
+
+    @cached_property
+    def _rules(self) -> list[tuple[re.Pattern[str], list[str]]]:
+        lines = [line.format(**self._classes) for line in lines_of(f"{self._name}-rules")]
+        return [
+            (re.compile(rf"(?:{pattern.strip()})(?!\S)", re.MULTILINE), listed(phrases))
+            for pattern, phrases in (line.split("->") for line in lines)
+        ]
+
+    @cached_property
+    def _any_rule(self) -> re.Pattern[str]:
+        either = "|".join(pattern.pattern for pattern, _ in self._rules)
+        return re.compile(rf"(?<!\S)(?:{either})", re.MULTILINE)
+
+    def edits(self, row: Utterance, random: Random, rate: float) -> Iterator[Edit]:
+        text, starts = _outline(row, self._expand)
+        for hit in self._any_rule.finditer(text):
+            start, end = starts.get(hit.start()), starts.get(hit.end() + 1)
+            if start is None or end is None or not random.chance(rate):
+                continue
+            for pattern, phrases in self._rules:
+                if match := pattern.match(text, hit.start()):
+                    options = [match.expand(phrase) for phrase in phrases]
+                    phrase = random.choice([one for one in options if one != hit[0]] or options)
+                    yield Edit(start, end, _fitted(phrase.strip("-"), row, start))
+                    break
+
+
+def _fitted(phrase: str, row: Utterance, start: int) -> list[str]:
+    tokens = in_style(re.sub(r"\bi\b", "I", phrase), row)
+    opens_sentence = start == 0 or row.tokens[start - 1] in ".?!"
+    if tokens and opens_sentence:
+        tokens[0] = cased_like(row.tokens[start][0], tokens[0])
+    return tokens
