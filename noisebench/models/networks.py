@@ -20,7 +20,10 @@ class Embedder(Protocol):
     size: int
 
     def prepare(
-        self, sentences: Sequence[Sequence[str]], lengths: Array, random: np.random.Generator | None = None
+        self,
+        sentences: Sequence[Sequence[str]],
+        lengths: Array,
+        random: np.random.Generator | None = None,
     ) -> list[Array]:
         """The host's share of the work: the arguments of the call. `random` is for training."""
 
@@ -48,7 +51,9 @@ class AttentionHead(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         # Averaging the tokens' logits equals classifying their average, and is less work.
         scores, logits = self.linear(states).tensor_split([1], 2)
-        pooled: Tensor = (scores.masked_fill(~mask[..., None], -torch.inf).softmax(1) * logits).sum(1)
+        pooled: Tensor = (scores.masked_fill(~mask[..., None], -torch.inf).softmax(1) * logits).sum(
+            1
+        )
         return pooled
 
 

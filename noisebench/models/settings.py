@@ -56,7 +56,7 @@ def schedule_for(name: str, recipe: Recipe, rows: Sequence[Utterance]) -> Schedu
 
 def _paper(backbone: str) -> Schedule:
     if backbone in ("bilstm", "bert-bilstm"):
-        return Schedule(epochs=12, batch_size=64, learning_rate=1e-3, epsilon=1.0)
+        return Schedule(epochs=12, batch_size=64, learning_rate=1e-3, epsilon=0.3)
     if backbone in ("ac", "mc"):
         return Schedule(epochs=80, batch_size=16, learning_rate=1e-3, epsilon=0.08)
     return Schedule(epochs=30, batch_size=128, learning_rate=5e-5, epsilon=0.008)
@@ -75,12 +75,13 @@ def _fast(backbone: str, rows: Sequence[Utterance]) -> Schedule:
             decays=True,
             epsilon=1.0,
         )
+    if len(rows) >= _LARGE_CORPUS:
+        batch_size = 64
+    # A large corpus gets a budget of tokens, and a tiny one enough steps to learn at all.
+    epochs = _between(4, 1_200_000 / max(tokens, 1), 12)
+    epochs = _between(epochs, 300 * batch_size / len(rows), 40)
     return Schedule(
-        epochs=_between(4, 1_800_000 / max(tokens, 1), 20),
-        batch_size=64 if len(rows) >= _LARGE_CORPUS else batch_size,
-        learning_rate=6e-3,
-        decays=True,
-        epsilon=1.0,
+        epochs=epochs, batch_size=batch_size, learning_rate=1e-2, decays=True, epsilon=0.3
     )
 
 

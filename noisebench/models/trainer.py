@@ -95,7 +95,9 @@ class Trainer:
                 f"Training diverged in epoch {number}: the loss is {loss}. "
                 "Try another seed, or a smaller epsilon."
             )
-        scores = metrics.score(self.valid, predict(self.network, self.valid)) if self.valid else None
+        scores = (
+            metrics.score(self.valid, predict(self.network, self.valid)) if self.valid else None
+        )
         epoch = Epoch(
             epoch=number,
             loss=loss,

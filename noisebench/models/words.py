@@ -35,7 +35,10 @@ class WordEmbedder(nn.Module):
         self.convolution = nn.Conv1d(characters.shape[1], architecture.character_filters, _WIDTH)
 
     def prepare(
-        self, sentences: Sequence[Sequence[str]], lengths: Array, random: np.random.Generator | None = None
+        self,
+        sentences: Sequence[Sequence[str]],
+        lengths: Array,
+        random: np.random.Generator | None = None,
     ) -> list[Array]:
         """The arguments of `forward`. With `random`, some rare words pass as unknown."""
         tokens = list(chain.from_iterable(sentences))
@@ -62,7 +65,7 @@ class WordEmbedder(nn.Module):
         self, index: Tensor, table_rows: Tensor, word_rows: Tensor, windows: Tensor, starts: Tensor
     ) -> Embedded:
         words = F.embedding(table_rows, self.words, sparse=True).index_select(0, word_rows)
-        # What each character adds to each filter, at each place in a window: [characters·3, filters]
+        # What each character adds to each filter, from each of a window's three places.
         shares = self.characters @ self.convolution.weight.permute(1, 2, 0).flatten(1)
         spelling = _StrongestWindow.apply(  # type: ignore[no-untyped-call]
             shares.view(-1, self.convolution.out_channels), windows, starts

@@ -1,0 +1,141 @@
+"""A trained model, and the self-contained folder that stores one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import torch
+import xxhash
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from noisebench.errors import InputError
+from noisebench.files import StrPath, check_replaceable, read_record, whole_folder, write_record
+from noisebench.models import MARKER
+from noisebench.models.architecture import Architecture, Vocabulary
+from noisebench.models.devices import choose_device
+from noisebench.models.inference import predict
+from noisebench.models.networks import Network
+from noisebench.models.settings import Schedule
+from noisebench.models.trainer import Epoch, best_epoch
+from noisebench.models.transformer import TransformerEmbedder
+from noisebench.models.words import WordEmbedder
+from noisebench.prediction import Prediction
+from noisebench.provenance import Provenance
+from noisebench.utterance import Utterance
+
+FORMAT_VERSION = 1
+_VOCABULARY, _WEIGHTS, _ENCODER = "vocabulary.json", "weights.safetensors", "encoder"
+_SEEN_ROWS = "seen_rows"  # stored among the weights
+
+
+class _Record(msgspec.Struct, kw_only=True):
+    format_version: int
+    provenance: Provenance
+    fingerprint: str
+    architecture: Architecture
+    schedule: dict[str, float | bool]  # for the reader; loading does not depend on it
+    history: list[Epoch]
+
+
+class _VocabularyRecord(msgspec.Struct):
+    format_version: int
+    vocabulary: Vocabulary
+
+
+class TrainedModel:
+    """`seen_rows` holds the `Utterance.digest()` of each training and validation row."""
+
+    def __init__(self, network: Network, record: _Record, seen_rows: frozenset[int]) -> None:
+        self.network, self._record, self.seen_rows = network, record, seen_rows
+        self.provenance, self.history = record.provenance, record.history
+        self.fingerprint = record.fingerprint
+
+    @classmethod
+    def of(
+        cls,
+        network: Network,
+        provenance: Provenance,
+        schedule: Schedule,
+        history: list[Epoch],
+        seen: Sequence[Utterance],
+    ) -> "TrainedModel":
+        record = _Record(
+            format_version=FORMAT_VERSION,
+            provenance=provenance,
+            fingerprint=fingerprint_of(network.state_dict(), network.vocabulary),
+            architecture=network.architecture,
+            schedule=msgspec.structs.asdict(schedule),
+            history=history,
+        )
+        return cls(network, record, frozenset(row.digest() for row in seen))
+
+    def predict(self, utterances: Iterable[Utterance]) -> list[Prediction]:
+        """One prediction for each utterance, from its id and tokens alone."""
+        return predict(self.network, list(utterances))
+
+    def summary(self) -> str:
+        """How long training took, and how the kept epoch scored on the validation rows."""
+        best, made = best_epoch(self.history), self.provenance
+        text = f"Trained {made.model} in {made.training_seconds:.0f} s"
+        text += f" and kept epoch {best.epoch} of {len(self.history)}."
+        scores = {"slot F1": best.slot_f1, "intent accuracy": best.intent_accuracy}
+        shown = [f"{name} {100 * score:.1f}" for name, score in scores.items() if score is not None]
+        return f"{text}\nValidation: {', '.join(shown)}." if shown else text
+
+    def save(self, folder: StrPath) -> None:
+        check_replaceable(folder, MARKER)
+        digests = np.array(sorted(self.seen_rows), np.uint64).view(np.int64)
+        tensors = {**self.network.state_dict(), _SEEN_ROWS: torch.from_numpy(digests)}
+        vocabulary = _VocabularyRecord(FORMAT_VERSION, self.network.vocabulary)
+        with whole_folder(folder) as fresh:
+            write_record(fresh / MARKER, self._record)
+            (fresh / _VOCABULARY).write_bytes(msgspec.json.encode(vocabulary))
+            save_file(tensors, fresh / _WEIGHTS)
+            # safetensors makes its files readable by their owner alone.
+            (fresh / _WEIGHTS).chmod((fresh / _VOCABULARY).stat().st_mode)
+            if isinstance(self.network.embedder, TransformerEmbedder):
+                self.network.embedder.describe(fresh / _ENCODER)
+
+
+def load_model(folder: StrPath, device: str = "auto") -> TrainedModel:
+    """Open a folder that `train` wrote."""
+    folder, place = Path(folder), choose_device(device)
+    if not (folder / MARKER).is_file():
+        raise InputError(f"{folder} is not a trained model: it has no {MARKER}.")
+    record = read_record(folder / MARKER, _Record, FORMAT_VERSION)
+    vocabulary = read_record(folder / _VOCABULARY, _VocabularyRecord, FORMAT_VERSION).vocabulary
+    try:
+        weights = load_file(folder / _WEIGHTS)
+        seen_rows = frozenset(weights.pop(_SEEN_ROWS).numpy().view(np.uint64).tolist())
+    except (OSError, SafetensorError, KeyError) as error:
+        raise InputError(f"{folder / _WEIGHTS} is missing or damaged: {error}.") from error
+    if fingerprint_of(weights, vocabulary) != record.fingerprint:
+        raise InputError(f"{folder} is damaged: its files do not match the model's fingerprint.")
+
+    architecture = record.architecture
+    try:
+        with torch.random.fork_rng([]):
+            embedder = (
+                TransformerEmbedder(
+                    str(folder.resolve() / _ENCODER), architecture, load_weights=False
+                )
+                if architecture.pretrained
+                else WordEmbedder(architecture, vocabulary)
+            )
+            network = Network(embedder, architecture, vocabulary)
+        network.load_state_dict(weights)
+    except RuntimeError as error:
+        raise InputError(f"{folder} is damaged: the weights do not fit {MARKER}.") from error
+    return TrainedModel(network.to(place), record, seen_rows)
+
+
+def fingerprint_of(weights: Mapping[str, Tensor], vocabulary: Vocabulary) -> str:
+    labels = [vocabulary.words, vocabulary.characters, vocabulary.tags, vocabulary.intents]
+    digest = xxhash.xxh3_128(msgspec.json.encode(labels))
+    for name in sorted(weights):
+        digest.update(name.encode())
+        digest.update(weights[name].cpu().contiguous().numpy().data)
+    return digest.hexdigest()

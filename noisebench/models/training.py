@@ -1,0 +1,206 @@
+"""From a recipe and a suite to a trained model."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import msgspec
+import torch
+import xxhash
+
+from noisebench.console import progress, say
+from noisebench.errors import InputError
+from noisebench.files import StrPath, check_replaceable
+from noisebench.models import MARKER
+from noisebench.models.architecture import Vocabulary
+from noisebench.models.checkpoint import Checkpoint
+from noisebench.models.devices import choose_device, hardware, repeatable, using_threads
+from noisebench.models.networks import Network
+from noisebench.models.recipes import PRETRAINED_ENCODERS, Recipe, parse_recipe
+from noisebench.models.settings import architecture_for, distinct, schedule_for
+from noisebench.models.trained import TrainedModel, fingerprint_of
+from noisebench.models.trainer import Trainer, stream_seed
+from noisebench.models.transformer import TransformerEmbedder
+from noisebench.models.vectors import read_vectors
+from noisebench.models.words import WordEmbedder
+from noisebench.provenance import Provenance
+from noisebench.suites import Suite, load_suite
+from noisebench.utterance import Utterance
+
+_LONGEST_ROW = 1000  # tokens; a batch of longer rows would need gigabytes
+
+
+def train(
+    recipe: str,
+    suite: StrPath | Suite,
+    output: StrPath | None = None,
+    *,
+    seed: int = 0,
+    device: str = "auto",
+    schedule: str = "fast",
+    epochs: int | None = None,
+    batch_size: int | None = None,
+    threads: int | None = None,
+    vectors: StrPath | None = None,
+    encoder: StrPath | None = None,
+) -> TrainedModel:
+    """Train a recipe on a suite's training rows, keeping the epoch that validates best.
+
+    With `output`, the model is stored there, and an interrupted run resumes when it is repeated.
+    `vectors` is a GloVe text file; `encoder` replaces a BERT backbone's hub name.
+    """
+    parsed, place = parse_recipe(recipe), choose_device(device)
+    overrides = {"epochs": epochs, "batch_size": batch_size}
+    for name, count in (overrides | {"threads": threads}).items():
+        if count is not None and count < 1:
+            raise InputError(
+                f"{name.replace('_', ' ').capitalize()} must be 1 or more, not {count}."
+            )
+    source = _encoder_for(parsed, encoder, vectors)
+    if output is not None:
+        check_replaceable(output, MARKER)
+    suite = suite if isinstance(suite, Suite) else load_suite(suite)
+    all_rows, all_valid = suite.training_split()
+    rows, valid = _labelled(all_rows, suite), [row for row in all_valid if _has_label(row)]
+    passed = distinct(rows) if schedule == "fast" and epochs is None else rows
+    given = {name: value for name, value in overrides.items() if value}
+    plan = msgspec.structs.replace(schedule_for(schedule, parsed, passed), **given)
+
+    # The LSTMs' products are too small to gain from threads, and lose much on a busy machine.
+    with using_threads(threads or (None if source else 1)), repeatable(place):
+        torch.manual_seed(stream_seed(seed, 0))
+        network = new_network(parsed.backbone, rows, source, vectors).to(place)
+        trainer = Trainer(network, parsed, plan, passed, valid, seed)
+        checkpoint = None if output is None else Checkpoint(Path(output), _identity(trainer))
+        _run(trainer, checkpoint)
+    network.load_state_dict(trainer.best)
+
+    pretrained = source or vectors
+    options = {
+        "seed": seed,
+        "schedule": None if schedule == "fast" else schedule,
+        **overrides,
+        "threads": threads,
+        "vectors": vectors and _without_path(vectors),
+        "encoder": encoder and _without_path(encoder),
+    }
+    provenance = Provenance(
+        model=parsed.name,
+        recipe=parsed.name,
+        command=_command(parsed, suite, options),
+        seed=seed,
+        schedule=schedule,
+        hardware=hardware(place),
+        training_seconds=round(sum(epoch.seconds for epoch in trainer.history), 1),
+        training_cpu_seconds=round(sum(epoch.cpu_seconds for epoch in trainer.history), 1),
+        parameters=sum(parameter.numel() for parameter in network.parameters()),
+        pretrained=_without_path(pretrained) if pretrained else None,
+        trained_on=tuple(dict.fromkeys(parsed.noise.names)) if parsed.noise else (),
+    )
+    model = TrainedModel.of(network, provenance, plan, trainer.history, [*all_rows, *all_valid])
+    if output is not None and checkpoint:
+        model.save(output)
+        checkpoint.remove()
+    return model
+
+
+def new_network(
+    backbone: str,
+    rows: Sequence[Utterance],
+    encoder: str | None = None,
+    vectors: StrPath | None = None,
+) -> Network:
+    """An untrained network for the words and labels of these rows."""
+    architecture, vocabulary = architecture_for(backbone, len(rows)), Vocabulary.of(rows)
+    if encoder:
+        transformer = TransformerEmbedder(encoder, architecture, load_weights=True)
+        labels = msgspec.structs.replace(vocabulary, words=(), counts=(), characters="")
+        return Network(transformer, architecture, labels)
+    if vectors is None:
+        return Network(WordEmbedder(architecture, vocabulary), architecture, vocabulary)
+
+    counts = dict(zip(vocabulary.words, vocabulary.counts, strict=True))
+    known = read_vectors(Path(vectors), counts)
+    counts |= {word: 0 for word in known if word not in counts}
+    vocabulary = msgspec.structs.replace(
+        vocabulary, words=tuple(counts), counts=tuple(counts.values())
+    )
+    architecture = msgspec.structs.replace(architecture, word_size=len(next(iter(known.values()))))
+    embedder = WordEmbedder(architecture, vocabulary)
+    table = embedder.words.detach().numpy()
+    for word, vector in known.items():
+        table[embedder.word_numbers[word]] = vector
+    return Network(embedder, architecture, vocabulary)
+
+
+def _run(trainer: Trainer, checkpoint: Checkpoint | None) -> None:
+    if checkpoint:
+        checkpoint.restore(trainer)
+    left = trainer.schedule.epochs - len(trainer.history)
+    with progress(f"Training {trainer.recipe.name}", left * trainer.steps_per_epoch) as advance:
+        for to_come in reversed(range(left)):
+            trainer.run_epoch(advance)
+            if checkpoint and to_come:
+                checkpoint.save(trainer)
+
+
+def _encoder_for(recipe: Recipe, encoder: StrPath | None, vectors: StrPath | None) -> str | None:
+    default = PRETRAINED_ENCODERS.get(recipe.backbone)
+    if encoder is not None and not default:
+        raise InputError(f"{recipe.backbone} has no pretrained encoder to replace.")
+    if vectors is not None and default:
+        raise InputError(f"{recipe.backbone} embeds words with BERT, and takes no word vectors.")
+    if vectors is not None and not Path(vectors).is_file():
+        raise InputError(f"There is no file of word vectors at {vectors}.")
+    return str(encoder) if encoder else default
+
+
+def _has_label(row: Utterance) -> bool:
+    return row.tags is not None or row.intent is not None
+
+
+def _labelled(rows: Sequence[Utterance], suite: Suite) -> list[Utterance]:
+    labelled = list(filter(_has_label, rows))
+    if not labelled:
+        raise InputError(f"No training row of {suite.name} has tags or an intent to learn from.")
+    if len(labelled) < len(rows):
+        say(f"Leaving out {len(rows) - len(labelled)} training rows that have no labels.")
+    longest = max(labelled, key=lambda row: len(row.tokens))
+    if len(longest.tokens) > _LONGEST_ROW:
+        raise InputError(
+            f"Row {longest.id} of {suite.name} has {len(longest.tokens):,} tokens; training takes "
+            f"up to {_LONGEST_ROW:,}. Split it into sentences."
+        )
+    return labelled
+
+
+def _identity(trainer: Trainer) -> str:
+    """A hash of all that decides a run. The starting weights stand for vectors and encoder."""
+    start = fingerprint_of(trainer.best, trainer.network.vocabulary)
+    data = [[(r.tokens, r.tags, r.intent) for r in rows] for rows in (trainer.rows, trainer.valid)]
+    parts = [start, trainer.recipe.name, trainer.schedule, str(trainer.seed), data]
+    return xxhash.xxh3_128_hexdigest(msgspec.json.encode(parts))
+
+
+def _without_path(source: StrPath) -> str:
+    """A hub name as it is, and a file or folder by its last part: the record is published."""
+    return Path(source).resolve().name if Path(source).exists() else str(source)
+
+
+def _command(recipe: Recipe, suite: Suite, options: Mapping[str, object]) -> str:
+    origin = suite.origin
+    columns = origin.columns
+    if isinstance(columns, Mapping):
+        columns = ",".join(f"{role}={name}" for role, name in columns.items())
+    everything = {
+        "suite": origin.bundled or origin.location().name,
+        "from": origin.format,
+        "columns": columns,
+        "encoding": origin.encoding,
+        **options,
+    }
+    words = ["noisebench", "train", recipe.name]
+    for name, value in everything.items():
+        if value is not None:
+            words += [f"--{name.replace('_', '-')}", str(value)]
+    return shlex.join([*words, "-o", "model"])

@@ -1,0 +1,106 @@
+"""A pretrained transformer as an embedder: a word's vector is that of its first piece."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+
+from noisebench.errors import SetupError, require_extra
+from noisebench.models.architecture import Architecture
+from noisebench.models.batches import Array, padded
+from noisebench.models.embedded import Embedded
+from noisebench.models.functional import dropout
+
+_PIECES_PER_WORD = 24  # the rest of a longer word is left out
+
+
+class TransformerEmbedder(nn.Module):
+    def __init__(self, source: str, architecture: Architecture, *, load_weights: bool) -> None:
+        """`source` is a name on the Hugging Face hub, or a folder."""
+        super().__init__()
+        require_extra("transformers", "hf", "A BERT model")
+        from transformers import AutoConfig, AutoModel, AutoTokenizer
+
+        try:
+            with _quietly():
+                config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+                self.tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+                self.transformer = (
+                    AutoModel.from_pretrained(source, use_safetensors=True, trust_remote_code=False)
+                    if load_weights
+                    else AutoModel.from_config(config, trust_remote_code=False)
+                ).float()
+        except (OSError, ValueError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise SetupError(f"Cannot load the encoder {source}: {cause}") from error
+        if None in (self.tokenizer.cls_token_id, self.tokenizer.sep_token_id):
+            raise SetupError(f"{source} has no [CLS] and [SEP] tokens; name an encoder like BERT.")
+        self.size: int = config.hidden_size
+        self.rate = architecture.dropout
+        self.with_summary = architecture.encoder == "linear"  # [CLS] stands before the words
+        # RoBERTa and its kin keep two positions for themselves.
+        self.longest: int = min(self.tokenizer.model_max_length, config.max_position_embeddings - 2)
+
+    def describe(self, folder: Path) -> None:
+        """Store all but the weights, in a folder that serves as `source`."""
+        self.transformer.config.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+    def prepare(
+        self,
+        sentences: Sequence[Sequence[str]],
+        lengths: Array,
+        random: np.random.Generator | None = None,
+    ) -> list[Array]:
+        """The arguments of `forward`. A row that is too long is read in several windows."""
+        pieces_of = self._pieces(list(dict.fromkeys(chain.from_iterable(sentences))))
+        start, end = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
+        windows: list[list[int]] = []
+        places: list[tuple[int, int]] = []
+        for sentence in sentences:
+            places += [(len(windows), 0)] * self.with_summary
+            windows.append([start])
+            for word in sentence:
+                if len(windows[-1]) + len(pieces_of[word]) >= self.longest:
+                    windows.append([start])
+                places.append((len(windows) - 1, len(windows[-1])))
+                windows[-1] += pieces_of[word]
+        sizes = np.array([len(window) + 1 for window in windows])
+        pieces = padded([piece for window in windows for piece in (*window, end)], sizes)
+        index = [1 + window * pieces.shape[1] + place for window, place in places]
+        return [padded(index, lengths + self.with_summary), pieces, sizes]
+
+    def _pieces(self, words: list[str]) -> dict[str, list[int]]:
+        # The space marks a word's start for byte-level tokenizers, and WordPiece ignores it.
+        spaced = [f" {word}".encode(errors="replace").decode() for word in words]
+        split = self.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"]
+        most, unknown = min(_PIECES_PER_WORD, self.longest - 2), [self.tokenizer.unk_token_id]
+        return {word: pieces[:most] or unknown for word, pieces in zip(words, split, strict=True)}
+
+    def forward(self, index: Tensor, pieces: Tensor, sizes: Tensor) -> Embedded:
+        mask = torch.arange(pieces.shape[1], device=pieces.device) < sizes[:, None]
+        # bfloat16 needs no loss scaling, and so no look at the gradients from the host.
+        mixed = pieces.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
+        with torch.autocast("cuda", torch.bfloat16, enabled=mixed):
+            states = self.transformer(input_ids=pieces, attention_mask=mask).last_hidden_state
+        vectors = F.pad(states.float().flatten(0, 1), (0, 0, 1, 0))
+        return Embedded(dropout(vectors, self.rate) if self.training else vectors, index)
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Leave out transformers' report on the pretraining head, which is not wanted here."""
+    from transformers import logging
+
+    before: Any = logging.get_verbosity()
+    logging.set_verbosity_error()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(before)
