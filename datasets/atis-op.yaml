@@ -4,6 +4,7 @@ description: ATIS with the BJAT paper's three character noises
 citation: 'ATIS: Tür et al. (2010), in the split of Goo et al. (2018). Cao et al. (2020), Balanced Joint
   Adversarial Training for Robust Intent Detection and Slot Filling.'
 licence: None stated, so noisebench downloads the text and ships none of it.
+corpus: atis
 baseline: bilstm
 train:
   downloads:

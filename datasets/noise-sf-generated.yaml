@@ -5,6 +5,7 @@ citation: 'MultiWOZ: Budzianowski et al. (2018). MultiWOZ-SF: Lu et al. (2021). 
   Liu et al. (2023), Towards Robust and Generalizable Training: An Empirical Study of Noisy Slot Filling
   for Input Perturbations, arXiv:2310.03518.'
 licence: None stated, so noisebench downloads the text and ships none of it.
+corpus: multiwoz
 baseline: bilstm
 train:
   downloads:

@@ -6,6 +6,7 @@ citation: 'MultiWOZ: Budzianowski et al. (2018). MultiWOZ-SF: Lu et al. (2021). 
   for Input Perturbations, arXiv:2310.03518. RADDLE''s crowd workers wrote the noise, and the Noise-SF
   authors'' annotators labelled it.'
 licence: None stated, so noisebench downloads the text and ships none of it.
+corpus: multiwoz
 baseline: bilstm
 train:
   downloads:

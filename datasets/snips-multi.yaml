@@ -5,6 +5,7 @@ citation: 'SNIPS: Coucke et al. (2018), in the split of Goo et al. (2018). Liu e
   Robust and Generalizable Training: An Empirical Study of Noisy Slot Filling for Input Perturbations,
   arXiv:2310.03518.'
 licence: SNIPS is CC0 1.0. The noisy sets state no licence, so noisebench ships none of their text.
+corpus: snips
 baseline: bilstm
 train:
   downloads:

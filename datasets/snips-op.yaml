@@ -4,6 +4,7 @@ description: SNIPS with the BJAT paper's three character noises
 citation: 'SNIPS: Coucke et al. (2018), in the split of Goo et al. (2018). Cao et al. (2020), Balanced
   Joint Adversarial Training for Robust Intent Detection and Slot Filling.'
 licence: CC0 1.0.
+corpus: snips
 baseline: bilstm
 train:
   downloads:

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from noisebench.workflows.demo import demo as demo
     from noisebench.workflows.evaluate import evaluate as evaluate
     from noisebench.workflows.predict import predict as predict
+    from noisebench.workflows.reproduce import reproduce as reproduce
 
 __version__ = "0.1.0"
 
@@ -44,6 +45,7 @@ _HOMES = {
     "perturb": "noise",
     "predict": "workflows.predict",
     "read": "formats",
+    "reproduce": "workflows.reproduce",
     "score": "metrics",
     "submit": "workflows.boards",
     "train": "models",

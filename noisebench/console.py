@@ -1,5 +1,6 @@
 """Messages and progress bars, which go to stderr, and text made safe for a terminal."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -21,7 +22,7 @@ def say(message: str) -> None:
 @contextmanager
 def progress(label: str, total: float | None) -> Iterator[Callable[[float], None]]:
     """Show a bar if stderr is a terminal. Yields a function that advances it by an amount."""
-    if not sys.stderr.isatty():
+    if not sys.stderr.isatty() or os.environ.get("NOISEBENCH_NO_PROGRESS"):
         yield lambda amount: None
         return
     from rich import progress as bars

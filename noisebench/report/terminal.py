@@ -16,10 +16,12 @@ _UNLIMITED_WIDTH = 10_000
 def print_tables(*tables: Table) -> None:
     for number, table in enumerate(tables):
         console = Console(highlight=False)
-        grid = _grid(table)
-        if not sys.stdout.isatty():  # in a file or a pipe, a long name is better whole than folded
-            wide = console.options.update_width(_UNLIMITED_WIDTH)
-            console.width = max(console.width, console.measure(grid, options=wide).maximum)
+        wide = console.options.update_width(_UNLIMITED_WIDTH)
+        grid = _grid(table, padding=1)
+        if console.measure(grid, options=wide).maximum > console.width:
+            grid = _grid(table, padding=0)
+        if not sys.stdout.isatty():  # in a file or a pipe, a wide table beats a folded word
+            console.width = max(console.width, console.measure(grid, options=wide).minimum)
         if number:
             console.print()
         for line in table.title.splitlines():
@@ -29,9 +31,9 @@ def print_tables(*tables: Table) -> None:
             console.print(_plain(note), style="dim")
 
 
-def _grid(table: Table) -> rich_table.Table:
+def _grid(table: Table, padding: int) -> rich_table.Table:
     grid = rich_table.Table(
-        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
+        box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, padding)
     )
     for title, is_text in zip(table.header, table.text_columns(), strict=True):
         heading = Text("\n").join(map(_plain, title.split("\n")))

@@ -51,6 +51,7 @@ class Manifest(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=
     description: str = ""
     citation: str = ""
     licence: str = ""
+    corpus: Name | None = None  # suites of one corpus share their training data, and so models
     baseline: str | None = None
     format: str | None = None
     columns: str | dict[str, str] | None = None

@@ -1,0 +1,90 @@
+"""One training and its evaluation, and where a sweep keeps them."""
+
+import io
+import threading
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from noisebench.files import whole_folder
+from noisebench.leaderboard.board import folder_name
+from noisebench.models import MARKER
+from noisebench.runs.run import is_run, load_run
+from noisebench.suites import Suite, load_suite
+
+
+class Settings(NamedTuple):
+    schedule: str = "fast"
+    epochs: int | None = None
+    device: str = "auto"
+
+    @property
+    def suffix(self) -> str:
+        """Keeps a short trial's models apart from the real ones."""
+        schedule = "" if self.schedule == "fast" else f"-{self.schedule}"
+        return schedule + (f"-{self.epochs}-epochs" if self.epochs else "")
+
+
+class Job(NamedTuple):
+    """A model to train, and to score on a suite."""
+
+    recipe: str
+    seed: int
+    suite: str
+    settings: Settings
+
+    def __str__(self) -> str:
+        return f"{self.recipe}, seed {self.seed}, for {self.suite}"
+
+    def model_folder(self, root: Path, suite: Suite) -> Path:
+        return root / "models" / (suite.manifest.corpus or suite.name) / self._name
+
+    def run_folder(self, root: Path, suite: Suite) -> Path:
+        return root / "runs" / suite.name / self._name
+
+    def has_run(self, root: Path, suite: Suite) -> bool:
+        folder = self.run_folder(root, suite)
+        return is_run(folder) and load_run(folder).record.signature == suite.signature
+
+    @property
+    def _name(self) -> str:
+        return f"{folder_name(self.recipe)}@{self.seed}{self.settings.suffix}"
+
+
+def work(job: Job, root: Path) -> None:
+    """Train the model unless it is there, and score it unless its run is."""
+    from noisebench.models import train
+    from noisebench.workflows.evaluate import evaluate
+
+    suite = load_suite(job.suite)
+    model = job.model_folder(root, suite)
+    if not (model / MARKER).exists():
+        # One thread each: jobs run side by side, and results do not depend on how many do.
+        train(job.recipe, suite, model, seed=job.seed, threads=1, **job.settings._asdict())
+    if not job.has_run(root, suite):
+        evaluate(model, suite, output=job.run_folder(root, suite), device=job.settings.device)
+
+
+# torch's random state belongs to the process, so a worker's threads must take turns.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def work_elsewhere(job: Job) -> bytes:
+    """The job's files as a zip archive, for a worker that shares no disk with us."""
+    archive = io.BytesIO()
+    with _ONE_AT_A_TIME, TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as packed:
+        work(job, Path(scratch))
+        for path in sorted(Path(scratch).rglob("*")):
+            packed.write(path, path.relative_to(scratch))
+    return archive.getvalue()
+
+
+def unpack(archive: bytes, root: Path) -> None:
+    """Each model and run appears whole or not at all."""
+    with TemporaryDirectory(dir=root, prefix=".unpacking-") as scratch:
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(scratch)
+        for folder in Path(scratch).glob("*/*/*"):
+            with whole_folder(root / folder.relative_to(scratch)) as target:
+                for item in list(folder.iterdir()):
+                    item.rename(target / item.name)

@@ -1,0 +1,79 @@
+"""Run jobs on this machine's cores, or on a Dask cluster."""
+
+import multiprocessing
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from pathlib import Path
+
+from noisebench.console import say
+from noisebench.errors import InputError, ModelError, SetupError, require_extra
+from noisebench.workflows.reproduce.jobs import Job, unpack, work, work_elsewhere
+
+CONNECT_SECONDS = 20
+
+
+def sweep(
+    jobs: Sequence[Job], root: Path, *, workers: int | None = None, scheduler: str | None = None
+) -> None:
+    """Each result is stored as it arrives, so a sweep that stops loses only unfinished jobs."""
+    if workers is not None and workers < 1:
+        raise InputError("--workers must be 1 or more.")
+    if not jobs:
+        return
+    root.mkdir(parents=True, exist_ok=True)
+    say(f"Models to train or score: {len(jobs)}. They are kept in {root}.")
+    finished = _on_cluster(jobs, root, scheduler) if scheduler else _locally(jobs, root, workers)
+    for number, job in enumerate(finished, 1):
+        say(f"{number} of {len(jobs)}: {job}")
+
+
+def _locally(jobs: Sequence[Job], root: Path, workers: int | None) -> Iterator[Job]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    size = min(len(jobs), workers or cores or 1)
+    if size == 1:
+        for job in jobs:
+            work(job, root)
+            yield job
+        return
+    # CUDA does not survive a fork.
+    pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _without_bars)
+    try:
+        futures = {pool.submit(work, job, root): job for job in jobs}
+        for future in as_completed(futures):
+            future.result()
+            yield futures[future]
+    except BrokenProcessPool:
+        raise ModelError(
+            "A training process died, perhaps for lack of memory. Repeat the command with fewer "
+            "--workers; it resumes. In a script, call reproduce under `if __name__ == '__main__'`."
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _without_bars() -> None:
+    """Several processes cannot share one terminal's progress bar."""
+    os.environ["NOISEBENCH_NO_PROGRESS"] = "1"
+
+
+def _on_cluster(jobs: Sequence[Job], root: Path, address: str) -> Iterator[Job]:
+    require_extra("distributed", "cluster", "--scheduler")
+    import distributed
+
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SetupError(f"Cannot reach the Dask scheduler at {address}: {error}") from None
+    with client:
+        # Dask gives a lost worker's job to another.
+        futures = {client.submit(work_elsewhere, job, pure=False): job for job in jobs}
+        for future in distributed.as_completed(futures, loop=client.loop):
+            job = futures.pop(future)
+            try:
+                unpack(future.result(), root)
+            except distributed.KilledWorker:
+                raise ModelError(f"Every worker that tried {job} died.") from None
+            future.release()
+            yield job
