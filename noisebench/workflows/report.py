@@ -1,0 +1,109 @@
+"""From runs and entries to one HTML report."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from noisebench.errors import InputError
+from noisebench.files import StrPath, whole_file
+from noisebench.leaderboard.lookup import ENTRY_PREFIX, is_entry, open_runs
+from noisebench.leaderboard.submission import check_seeds
+from noisebench.metrics.across import CLEAN
+from noisebench.report.pages.findings import Findings, findings_of
+from noisebench.report.pages.report import report_page
+from noisebench.runs.run import Run, is_run
+
+Source = Path | str  # a run's folder, or entry:NAME
+
+
+def report(
+    runs: StrPath | Sequence[StrPath],
+    output: StrPath,
+    *,
+    suite: str | None = None,
+    board: StrPath | None = None,
+) -> Path:
+    """Write a self-contained page about runs that answer the same rows. Returns its path.
+
+    Each run is a folder or `entry:NAME`. `NAME=RUN` names one, and runs of one name are its seeds.
+    `suite` and `board` say where to look for entries.
+    """
+    models = _named([runs] if isinstance(runs, str | os.PathLike) else runs)
+    if not models:
+        raise InputError("Give at least one run to report on.")
+    page = report_page(list(_findings(models, suite, board)))
+    with whole_file(output) as scratch:
+        scratch.write_bytes(page.encode())
+    return Path(output)
+
+
+def _named(runs: Sequence[StrPath]) -> dict[str, list[Source]]:
+    """Each model's sources, folders first: they say in which suite to look for the entries."""
+    given: list[tuple[str, Source]] = []
+    for run in map(os.fspath, runs):
+        name, _, rest = ("", "", run) if is_run(run) or is_entry(run) else run.partition("=")
+        name, source = (name, rest) if rest else ("", run)
+        given.append((name, Path(source).resolve() if is_run(source) else source))
+    given = sorted(dict.fromkeys(given), key=lambda pair: is_entry(pair[1]))
+    taken = {name for name, _ in given}
+    names = _short_names([source for name, source in given if not name], taken)
+    models: dict[str, list[Source]] = {}
+    for name, source in given:
+        models.setdefault(name or names[source], []).append(source)
+    return models
+
+
+def _short_names(sources: Sequence[Source], taken: set[str]) -> dict[Source, str]:
+    """A folder's or entry's own name, or as much more of its path as tells it from the others."""
+
+    def candidates(source: Source) -> list[str]:
+        if isinstance(source, str):
+            return [source.removeprefix(ENTRY_PREFIX), source]
+        return ["/".join(source.parts[start:]) for start in reversed(range(len(source.parts)))]
+
+    options = {source: candidates(source) for source in sources}
+    uses = Counter([*taken, *(name for names in options.values() for name in names)])
+    return {
+        source: next((name for name in names if uses[name] == 1), str(source))
+        for source, names in options.items()
+    }
+
+
+class _Rows(NamedTuple):
+    """With equal signatures, a run's rows are known by their ids."""
+
+    signature: str
+    ids: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, run: Run) -> "_Rows":
+        ids = {name: [row.id for row in run.gold[name]] for name in run.record.levels}
+        return cls(run.record.signature, ids)
+
+    def __str__(self) -> str:
+        return f"{len(self.ids[CLEAN]):,} clean rows of {self.signature}"
+
+
+def _findings(
+    models: dict[str, list[Source]], suite: str | None, board: StrPath | None
+) -> Iterator[Findings]:
+    """One model at a time, so that memory does not grow with their number."""
+    first: tuple[str, _Rows] | None = None
+    for name, sources in models.items():
+        seeds = [run for runs in open_runs(sources, suite=suite, board=board) for run in runs]
+        if len(sources) > 1:
+            check_seeds(seeds)
+            if any(run.record.sweep != seeds[0].record.sweep for run in seeds):
+                raise InputError(f"Evaluate all seeds of {name} with --sweep, or none of them.")
+        rows = _Rows.of(seeds[0])
+        first, suite = first or (name, rows), suite or seeds[0].record.suite
+        if rows != first[1]:
+            raise InputError(
+                f"A report compares runs on the same rows, but {first[0]} answers {first[1]} and "
+                f"{name} answers {rows}. Make a report for each; `noisebench compare` tests two "
+                "runs on the rows that they share."
+            )
+        yield findings_of(name, seeds, among=len(models))
+        del seeds
