@@ -1,6 +1,7 @@
 """JSON over HTTP, with a rate limit, a time limit and retries."""
 
 import random
+import ssl
 import threading
 import time
 from contextlib import suppress
@@ -54,7 +55,7 @@ class Remote(Adapter):
             timeout=self._limit,
             limits=httpx.Limits(max_keepalive_connections=self.concurrency),
             # Loading the certificates takes longer than a small run over plain HTTP.
-            verify=self.url.scheme == "https",
+            verify=self.url.scheme == "https" or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         )
         self._has_answered = False
         self._next_turn = 0.0

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from urllib.parse import unquote
 
 HIDDEN = "***"
+# Patterns are compiled on first use, since most commands never need them.
 _NAME = (
     r"[\w.-]{0,40}?(?:key(?!board|word)|token(?!i[sz]|s\b|cut)|secret|passw(?:or)?d|passphrase"
     r"|(?<![a-z])(?:pass|pwd?)(?![a-z])|credential|auth(?!or(?!i))|cookie)[\w.-]{0,40}"
 )
-_SECRET_NAME = re.compile(_NAME, re.IGNORECASE)
 _URL = re.compile(
     r"""
     (\w://)
@@ -22,23 +22,20 @@ _URL = re.compile(
 )
 _VALUE = r"""("[^"]*"|'[^']*'|[^\s'"]+)"""
 # Each has two groups: what stays, and the secret after it.
-_ARGUMENTS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"""(['"]{_NAME}: *(?:Bearer |Basic |Token )?)([^'"]+)""",  # an HTTP header
-        rf"""(-H +{_NAME}:)([^\s'"]+)""",
-        rf"""(['"]{_NAME}\\?['"] *: *\\?['"])([^'"\\]+)""",  # a JSON member
-        rf"((?<![\w.-]){_NAME}=){_VALUE}",
-        rf"((?<!\S)-{_NAME} +)(?!-){_VALUE}",
-        r"""((?<!\S)(?:-u|--user)[ =]+['"]?)([^\s'":]+:[^\s'"]+)""",
-        r"""(\bBearer +)([^\s'"]+)""",
-        r"()\b((?:sk-|hf_|gh[pousr]_|xox[abp]-)[\w-]{16,})",
-    )
-]
+_ARGUMENTS = (
+    rf"""(['"]{_NAME}: *(?:Bearer |Basic |Token )?)([^'"]+)""",  # an HTTP header
+    rf"""(-H +{_NAME}:)([^\s'"]+)""",
+    rf"""(['"]{_NAME}\\?['"] *: *\\?['"])([^'"\\]+)""",  # a JSON member
+    rf"((?<![\w.-]){_NAME}=){_VALUE}",
+    rf"((?<!\S)-{_NAME} +)(?!-){_VALUE}",
+    r"""((?<!\S)(?:-u|--user)[ =]+['"]?)([^\s'":]+:[^\s'"]+)""",
+    r"""(\bBearer +)([^\s'"]+)""",
+    r"()\b((?:sk-|hf_|gh[pousr]_|xox[abp]-)[\w-]{16,})",
+)
 
 
 def is_secret_name(name: str) -> bool:
-    return _SECRET_NAME.fullmatch(name) is not None
+    return re.fullmatch(_NAME, name, re.IGNORECASE) is not None
 
 
 def redact(text: str) -> str:
@@ -62,7 +59,7 @@ def split_secrets(text: str) -> tuple[str, frozenset[str]]:
 
     text = _URL.sub(from_url, text)
     for pattern in _ARGUMENTS:
-        text = pattern.sub(from_argument, text)
+        text = re.sub(pattern, from_argument, text, flags=re.IGNORECASE)
     return text, frozenset(secrets)
 
 

@@ -34,7 +34,9 @@ class HuggingFace(Adapter):
 
     def batches(self, utterances: Sequence[Utterance]) -> list[Sequence[Utterance]]:
         # Rows of like length waste little on padding.
-        return super().batches(sorted(utterances, key=lambda each: len(each.surface)))
+        lengths = next(iter(self._by_head.values())).lengths(utterances)
+        order = sorted(range(len(utterances)), key=lengths.__getitem__)
+        return super().batches([utterances[row] for row in order])
 
     def predict(self, utterances: Sequence[Utterance]) -> Sequence[Prediction]:
         tagger, classifier = self._by_head.get(_TAGGER), self._by_head.get(_CLASSIFIER)
@@ -79,6 +81,10 @@ class _Checkpoint:
             .to(choose_device(device))
             .eval()
         )
+
+    def lengths(self, utterances: Sequence[Utterance]) -> list[int]:
+        texts = [utterance.surface for utterance in utterances]
+        return list(map(len, self._tokenizer(texts, verbose=False).input_ids)) if texts else []
 
     def tags(self, utterances: Sequence[Utterance]) -> list[tuple[str, ...]]:
         """A token takes the label of its first sub-word. A long row is read a window at a time."""

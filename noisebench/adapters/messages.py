@@ -56,8 +56,6 @@ def brief(value: object) -> str:
 
 def read_answer(value: object, default_id: str) -> Prediction:
     """A prediction from an object with its keys, or from a bare list of tags."""
-    if isinstance(value, Prediction):
-        return value
     keyed = {"tags": value} if isinstance(value, list | tuple) else value
     answer = shaped(keyed, Answer, "a prediction")
     if answer.is_blank():

@@ -7,6 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import msgspec
+from msgspec.structs import asdict
+
 from noisebench.adapters.base import Adapter, Options
 from noisebench.adapters.messages import question, read_answers
 from noisebench.adapters.stamps import stamp, stamp_files
@@ -18,6 +21,18 @@ from noisebench.utterance import Utterance
 ModelFunction = Callable[[list[dict[str, Any]]], Any]
 
 
+def _plain(value: Any) -> Any:
+    if isinstance(value, Iterator):
+        return list(value)
+    if hasattr(value, "tolist"):  # numpy, pandas and torch
+        return value.tolist()
+    # Harmless under a key that we ignore, and refused by name under any other.
+    return str(value) if isinstance(value, str) else {"object": type(value).__name__}
+
+
+_encode = msgspec.json.Encoder(enc_hook=_plain).encode
+
+
 class Function(Adapter):
     """Nothing tells one closure or checkpoint in memory from another, so its runs never resume."""
 
@@ -27,7 +42,10 @@ class Function(Adapter):
 
     def predict(self, utterances: Sequence[Utterance]) -> Sequence[Prediction]:
         answers = self._function(list(map(question, utterances)))
-        return read_answers(list(answers) if isinstance(answers, Iterator) else answers, utterances)
+        if isinstance(answers, list):  # Encoding would leave out a Prediction's empty fields.
+            answers = [asdict(each) if isinstance(each, Prediction) else each for each in answers]
+        # By way of JSON, as from any other model, so that no numpy type reaches a stored run.
+        return read_answers(msgspec.json.decode(_encode(answers)), utterances)
 
 
 class Imported(Function):

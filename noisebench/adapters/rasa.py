@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 
@@ -19,7 +20,6 @@ class _Status(msgspec.Struct):
 
 class _Intent(msgspec.Struct):
     name: str | None = None
-    full_retrieval_intent_name: str | None = None  # "faq/prices", as the training data has it
 
 
 class _Entity(msgspec.Struct):
@@ -32,6 +32,16 @@ class _Entity(msgspec.Struct):
 class _Parse(msgspec.Struct):
     intent: _Intent | None
     entities: list[_Entity]
+    response_selector: dict[str, Any] = {}
+
+    def full_intent(self) -> str | None:
+        """A retrieval intent is named as the training data has it: `faq/prices`, not `faq`."""
+        name = self.intent.name if self.intent else None
+        selectors = self.response_selector
+        if name and name in selectors.get("all_retrieval_intents", ()):
+            selected = selectors.get(name) or selectors.get("default", {})
+            name = selected.get("response", {}).get("intent_response_key") or name
+        return name or None
 
 
 class Rasa(Remote):
@@ -60,9 +70,7 @@ class Rasa(Remote):
             entities[found.entity, found.start, found.end] = Entity(
                 slot_type, found.start, found.end
             )
-        intent = parse.intent or _Intent()
-        name = intent.full_retrieval_intent_name or intent.name or None
-        return Prediction(utterance.id, intent=name, entities=tuple(entities.values()))
+        return Prediction(utterance.id, None, parse.full_intent(), tuple(entities.values()))
 
     def fingerprint(self) -> dict[str, str]:
         return {"the model": stamp(("rasa", str(self.url)))}

@@ -110,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
 
 @pytest.fixture
 def serve():
-    """Start a server. `answer(request)` gives JSON, (status, body[, headers]), or None to hang up."""
+    """A server whose `answer(request)` is JSON, (status, body[, headers]), or None to hang up."""
     servers = []
 
     def start(answer):

@@ -131,7 +131,11 @@ def test_a_sample_is_spread_over_the_file(cli, trips, serve):
 
 def test_rasa_replies(ask, serve):
     parse = {
-        "intent": {"name": "faq", "full_retrieval_intent_name": "faq/prices"},
+        "intent": {"name": "faq"},
+        "response_selector": {
+            "all_retrieval_intents": ["faq"],
+            "default": {"response": {"intent_response_key": "faq/prices"}},
+        },
         "entities": [
             {"entity": "city", "start": 5, "end": 8, "value": "New York", "role": "origin"},
             {"entity": "city", "start": 5, "end": 8, "value": "New York"},

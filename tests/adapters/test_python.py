@@ -3,6 +3,7 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from noisebench import formats
@@ -24,6 +25,11 @@ def last_word(rows):
         ({"tags": ("O", "B-city"), "intent": "go", "score": 0.3}, ("O", "B-city"), "go"),
         ({"intent": "go"}, None, "go"),
         ({"intent": None}, None, None),
+        (np.array(["O", "B-city"]), ("O", "B-city"), None),
+        ({"intent": np.str_("go"), "doc": object()}, None, "go"),
+        ({"entities": [{"type": "x", "start": np.int64(0), "end": 2}]}, ("B-x", "O"), None),
+        (Prediction("1", ["O", "O"]), ("O", "O"), None),
+        (Prediction("1"), None, None),
         ({"entities": []}, ("O", "O"), None),
         ({"entities": [{"type": "city", "start": 3, "end": 5}]}, ("O", "B-city"), None),
         ({"entities": [{"type": "city", "value": "OSLO"}]}, ("O", "B-city"), None),
@@ -68,6 +74,8 @@ def test_a_model_cannot_tell_the_sets_apart(trips):
         (["O"], "1 tags for 3 tokens"),
         (["O", "O", "city"], "malformed tag 'city'"),
         ({"label": "x"}, 'has none of "tags"'),
+        ({"intent": "\ud800"}, "surrogates"),
+        ({"intent": object()}, "is not a prediction"),
         ({"intent": 3}, "is not a prediction"),
         (None, "None is not a prediction"),
         ({"id": "other", "intent": "x"}, "answered"),
