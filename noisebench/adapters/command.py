@@ -61,29 +61,28 @@ class Command(Adapter):
                 while waiting:
                     while order[0].id not in waiting:
                         order.popleft()
-                    start = time.perf_counter()
-                    prediction = self._next_answer(process, order[0].id)
+                    prediction, seconds = self._next_answer(process, order[0].id)
                     if prediction.id not in waiting:
                         raise ModelError(f"it answered the id {prediction.id!r} twice or unasked")
                     prediction = aligned(prediction, waiting.pop(prediction.id))
-                    yield Reply([prediction], time.perf_counter() - start)
+                    yield Reply([prediction], seconds)
                 with suppress(Empty):
-                    if order and process.answers.get(timeout=_GRACE_SECONDS):
+                    if order and process.answers.get(timeout=_GRACE_SECONDS)[0]:
                         raise ModelError("it gave more answers than there were utterances")
             except ModelError as error:
                 blamed = error.utterances if isinstance(error, Failure) else [order[0]]
                 process.close()
                 raise Failure(f"{error}{process.last_words(self.secrets)}", blamed) from None
 
-    def _next_answer(self, process: "_Process", default_id: str) -> Prediction:
+    def _next_answer(self, process: "_Process", default_id: str) -> tuple[Prediction, float]:
         try:
-            line = process.answers.get(timeout=self.timeout)
+            line, seconds = process.answers.get(timeout=self.timeout)
         except Empty:
             raise ModelError(no_reply(self.timeout)) from None
         if not line:
             raise ModelError(f"it {process.ending()} without an answer")
         try:
-            return read_answer(msgspec.json.decode(line), default_id)
+            return read_answer(msgspec.json.decode(line), default_id), seconds
         except UNREADABLE as error:
             shown = brief(line.decode(errors="replace").strip())
             raise ModelError(f"{shown} is not one line of JSON: {error}") from None
@@ -105,7 +104,11 @@ def _named_paths(command: str) -> Iterator[str | Path]:
 
 
 class _Process:
-    """A running command. `answers` gives its lines that start with `{`, and then an empty one."""
+    """A running command.
+
+    `answers` gives each line that starts with `{`, with the seconds since the one before it, and
+    an empty line at the end.
+    """
 
     def __init__(self, command: str, utterances: Sequence[Utterance]) -> None:
         self._popen = subprocess.Popen(
@@ -117,7 +120,7 @@ class _Process:
             env={"PYTHONUNBUFFERED": "1", "PYTHONUTF8": "1", **os.environ},
             start_new_session=True,  # so that whatever it starts can be stopped with it
         )
-        self.answers: SimpleQueue[bytes] = SimpleQueue()
+        self.answers: SimpleQueue[tuple[bytes, float]] = SimpleQueue()
         self._printed = {name: deque[bytes](maxlen=_SHOWN_LINES) for name in ("stdout", "stderr")}
         self._stopped = False
         jobs = [
@@ -134,14 +137,16 @@ class _Process:
             pipe.writelines(msgspec.json.encode(question(each)) + b"\n" for each in utterances)
 
     def _read(self, pipe: IO[bytes], name: str) -> None:
+        now = time.perf_counter()
         with pipe:
             for line in iter(partial(pipe.readline, MAX_REPLY_BYTES), b""):
                 if name == "stdout" and line.lstrip().startswith(b"{"):
-                    self.answers.put(line)
+                    before, now = now, time.perf_counter()
+                    self.answers.put((line, now - before))
                 else:
                     self._printed[name].append(line[-10_000:])
         if name == "stdout":
-            self.answers.put(b"")
+            self.answers.put((b"", 0.0))
 
     def ending(self) -> str:
         try:

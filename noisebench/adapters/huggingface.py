@@ -56,6 +56,8 @@ class _Checkpoint:
 
         from noisebench.models.devices import choose_device
 
+        if name.startswith((".", "/")) and not Path(name).is_dir():
+            raise InputError(f"There is no folder {name}.")
         config = transformers.AutoConfig.from_pretrained(name, trust_remote_code=False)
         # For a model on the Hub, this is the cache's folder for its commit.
         self.folder = Path(transformers.utils.cached_file(name, "config.json")).parent.absolute()
@@ -78,7 +80,7 @@ class _Checkpoint:
         self.network = (
             getattr(transformers, f"AutoModel{self.head}")
             .from_pretrained(name, use_safetensors=True, trust_remote_code=False)
-            .to(choose_device(device))
+            .to(choose_device(device, for_transformer=True))
             .eval()
         )
 

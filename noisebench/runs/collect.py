@@ -39,7 +39,7 @@ class Timing(msgspec.Struct, frozen=True):
     def __str__(self) -> str:
         return (
             f"{self.utterances_per_second:,.1f} utterances a second; a request took "
-            f"{self.latency_median * 1000:,.1f} ms (median), {self.latency_p95 * 1000:,.1f} (p95)."
+            f"{self.latency_median * 1000:,.2f} ms (median), {self.latency_p95 * 1000:,.2f} (p95)."
         )
 
 
