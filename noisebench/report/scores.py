@@ -97,7 +97,9 @@ def _notes(evaluation: "Evaluation", has_gains: bool) -> list[str]:
             f"Scored on held-out rows only; the other {coverage.left_out:,} were trained on."
         )
     if coverage.overlap:
-        notes.append(f"{coverage.overlap:,} of {rows:,} clean rows are also in the training data.")
+        notes.append(
+            f"{coverage.overlap:,} of {rows:,} clean rows are also in its training or validation data."
+        )
     if unusable := sum(scores.unusable for scores in evaluation.sets.values()):
         notes.append(f"{unusable:,} unusable replies are scored as wrong.")
     return [*notes, f"Signature: {evaluation.signature}"]

@@ -1,0 +1,116 @@
+import json
+import os
+import signal
+import threading
+import time
+from pathlib import Path
+
+import pytest
+
+import noisebench
+from noisebench.models.recipes import parse_recipe
+from noisebench.workflows.reproduce.definition import read_definition, table_names
+
+TABLE = """
+title: A small study
+parts:
+  - title: Scores
+    suite: tiny.yaml
+    baseline: bilstm
+    columns: {clean: sets.clean.slot_f1, gain: overall.r_nrm, noisy: overall.slot_f1}
+    rows: {bilstm: [90, null, 70], bilstm+adv: [91, 5, 75], bert-large: [99, 20, 90]}
+    large: [bert-large]
+  - {title: Curves, suite: tiny.yaml, kind: curves, rows: {bilstm+adv: []}}
+  - title: Pairs
+    suite: tiny.yaml
+    kind: grid
+    baseline: bilstm
+    columns: {gain: overall.r_nrm}
+    down: [adv]
+    across: [adv, tokencut]
+"""
+
+
+@pytest.fixture
+def study():
+    demo = noisebench.load_suite("demo")
+    noisebench.write(demo.train[:150], "train.jsonl")
+    noisebench.write(demo.clean[:40], "test.jsonl")
+    Path("tiny.yaml").write_text("train: train.jsonl\nsets: {clean: test.jsonl, op3: {noise: op3}}")
+    Path("study.yaml").write_text(TABLE.replace("tiny.yaml", str(Path("tiny.yaml").resolve())))
+    return ["reproduce", "study.yaml", "--epochs", 3]
+
+
+def test_only_what_is_missing_is_trained(cli, study):
+    code, out, err = cli(*study, "--workers", 2, "--json")
+    assert code == 0 and "Models to train or score: 2." in err, err
+    scores, curves, pairs = (panel["rows"] for panel in json.loads(out)["panels"])
+    base, adv, large = scores
+    assert adv["ours"][1] == pytest.approx(adv["ours"][2] - base["ours"][2])
+    assert (adv["paper"], large["seeds"], large["ours"]) == ([0.91, 0.05, 0.75], 0, [])
+    assert len(curves[0]["ours"]) == 3 and min(curves[0]["ours"]) > 0
+    assert pairs[0]["ours"] == [adv["ours"][1], None]
+    assert Path("reproduction/study.png").read_bytes().startswith(b"\x89PNG")
+
+    _, out, err = cli(*study)
+    assert "Models to train" not in err and "not yet measured" in out
+    assert "score: 2." in cli(*study, "--seeds", 2, "--rows", "bilstm+adv", "--workers", 1).err
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, study):
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        killed = []
+
+        def kill_a_busy_worker():
+            deadline = time.monotonic() + 120
+            while not killed and time.monotonic() < deadline:
+                time.sleep(0.05)
+                for nanny in cluster.workers.values():
+                    state = cluster.scheduler.workers.get(nanny.worker_address)
+                    if state and state.processing and not killed:
+                        killed.append(nanny.pid)
+                        os.kill(nanny.pid, signal.SIGKILL)
+
+        threading.Thread(target=kill_a_busy_worker, daemon=True).start()
+        code, remote, err = cli(
+            *study, "--scheduler", cluster.scheduler_address, "-o", "a", "--json"
+        )
+    assert code == 0 and killed, err
+    local = cli(*study, "--workers", 1, "-o", "b", "--json").out
+    assert json.loads(remote)["panels"] == json.loads(local)["panels"]
+
+
+@pytest.mark.parametrize("table", table_names())
+def test_a_bundled_table_names_real_recipes_and_adds_up(table):
+    for part in read_definition(table).parts:
+        assert [parse_recipe(recipe).name for recipe in part.recipes()] == part.recipes()
+        if "noisy" in part.columns:
+            end = list(part.columns).index("noisy")
+            for recipe, figures in part.rows.items():
+                cells = figures["clean" in part.columns : end]
+                misprint = recipe == "bilstm+charaug+adv"
+                assert (abs(sum(cells) / len(cells) - figures[end]) > 0.11) == misprint, recipe
+
+
+@pytest.mark.real_data
+@pytest.mark.parametrize("table", table_names())
+def test_a_bundled_table_prints_from_the_leaderboards(cli, table):
+    code, out, err = cli("reproduce", table, "--stored-only")
+    assert code == 0, err
+    assert max(map(len, out.splitlines())) <= 80
+    assert Path(f"reproduction/{table}.png").exists()
+
+
+@pytest.mark.real_data
+def test_a_table_agrees_with_the_leaderboard():
+    rows = {row.name: row for row in noisebench.leaderboards("snips-multi")[0].rows}
+    result = noisebench.reproduce("noise-sf-4", rows=["bilstm+charaug+tokencut"])
+    row = result.panels[0].rows[0]
+    assert row.ours[-2:] == pytest.approx(
+        [rows[row.name].overall.slot_f1, rows[row.name].overall.rho]
+    )
+    assert len(result.to_frame()) == 18
