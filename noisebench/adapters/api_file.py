@@ -19,7 +19,7 @@ class _Loader(yaml.SafeLoader):
     """Reads `yes`, `no`, `on`, `off` and dates as text: here they are labels or versions."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        tag = super().resolve(kind, value, implicit)  # type: ignore[no-untyped-call]
+        tag = super().resolve(kind, value, implicit)
         is_word = tag.endswith(":bool") and value.lower() not in ("true", "false")
         return self.DEFAULT_SCALAR_TAG if is_word or tag.endswith(":timestamp") else tag
 

@@ -123,12 +123,11 @@ class _Process:
         self.answers: SimpleQueue[tuple[bytes, float]] = SimpleQueue()
         self._printed = {name: deque[bytes](maxlen=_SHOWN_LINES) for name in ("stdout", "stderr")}
         self._stopped = False
-        jobs = [
-            (self._write, (self._popen.stdin, utterances)),
-            (self._read, (self._popen.stdout, "stdout")),
-            (self._read, (self._popen.stderr, "stderr")),
+        self._threads = [
+            Thread(target=self._write, args=(self._popen.stdin, utterances), daemon=True),
+            Thread(target=self._read, args=(self._popen.stdout, "stdout"), daemon=True),
+            Thread(target=self._read, args=(self._popen.stderr, "stderr"), daemon=True),
         ]
-        self._threads = [Thread(target=job, args=given, daemon=True) for job, given in jobs]
         for thread in self._threads:
             thread.start()
 
