@@ -20,8 +20,9 @@ class Checkpoint:
 
     def save(self, trainer: Trainer) -> None:
         history = msgspec.json.encode(trainer.history).decode()
+        tensors = {name: value.cpu() for name, value in trainer.tensors().items()}
         with whole_file(self.path) as scratch:
-            save_file(trainer.tensors(), scratch, {"identity": self.identity, "history": history})
+            save_file(tensors, scratch, {"identity": self.identity, "history": history})
 
     def restore(self, trainer: Trainer) -> None:
         if not self.path.exists():

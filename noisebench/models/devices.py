@@ -10,12 +10,14 @@ from noisebench.errors import InputError, SetupError
 from noisebench.provenance import processor
 
 
-def choose_device(name: str) -> torch.device:
-    """`auto` is the first of CUDA, MPS and the CPU that is there; `cuda:1` names one card."""
+def choose_device(name: str, *, for_transformer: bool) -> torch.device:
+    """`auto` is CUDA if there is one, or else MPS for a transformer, or else the CPU."""
     present = ["cuda"] * torch.cuda.is_available() + ["mps"] * torch.mps.is_available() + ["cpu"]
     cards = [f"cuda:{number}" for number in range(torch.cuda.device_count())]
-    if name in ("auto", *present, *cards):
-        return torch.device(present[0] if name == "auto" else name)
+    if name == "auto":  # not every release of torch has the word embedder's operations on MPS
+        return torch.device(next(kind for kind in present if kind != "mps" or for_transformer))
+    if name in present + cards:
+        return torch.device(name)
     if name.partition(":")[0] in ("cuda", "mps"):
         raise SetupError(f"torch finds no {name} device here, only: {', '.join(present + cards)}.")
     raise InputError(f"Unknown device {name!r}. Choose from: auto, cpu, cuda, cuda:N, mps.")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 
+from noisebench.errors import InputError
 from noisebench.models.batches import on_device, sentences_of, sorted_batches
 from noisebench.models.devices import keep_freed_memory
 from noisebench.models.networks import Network
@@ -12,6 +13,7 @@ from noisebench.prediction import Prediction
 from noisebench.utterance import Utterance
 
 _TOKENS_PER_BATCH = 2048
+_LONGEST_ROW = 10_000  # attention needs memory by the square of the length
 
 
 @torch.no_grad()
@@ -19,6 +21,11 @@ def predict(network: Network, rows: Sequence[Utterance]) -> list[Prediction]:
     network.eval()
     keep_freed_memory()
     sentences, lengths = sentences_of(rows)
+    if lengths.max(initial=0) > _LONGEST_ROW:
+        raise InputError(
+            f"Row {rows[lengths.argmax()].id} has {lengths.max():,} tokens; a trained model reads "
+            f"up to {_LONGEST_ROW:,}."
+        )
     batches = list(sorted_batches(lengths, _TOKENS_PER_BATCH))
     prepared = (
         [lengths[batch], *network.embedder.prepare([sentences[n] for n in batch], lengths[batch])]

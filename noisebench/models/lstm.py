@@ -20,32 +20,36 @@ class LSTM(nn.Module):
         self.directions = nn.ModuleList(
             nn.LSTM(input_size, hidden_size, batch_first=True) for _ in range(1 + bidirectional)
         )
+        for unused in self._each("bias_hh_l0"):  # cuDNN wants two biases, and one is enough
+            nn.init.zeros_(unused).requires_grad_(False)
 
     def forward(self, inputs: Embedded, lengths: Tensor, initial: Tensor | None = None) -> Tensor:
         """States [B, T, D·H], from zeros or from `initial` [D, B, H]; at padding they are junk."""
-        rows, width = inputs.index.shape
-        ahead = torch.arange(width, device=lengths.device).expand(rows, width)
-        back = lengths[:, None] - 1 - ahead
-        orders = [ahead, torch.where(back < 0, ahead, back)][: len(self.directions)]
-        if lengths.device.type != "cpu":
-            return self.by_library(inputs.dense(), orders, initial)
-        biases = torch.cat(self._each("bias_ih_l0")) + torch.cat(self._each("bias_hh_l0"))
+        if not lengths.is_cpu:
+            return self.by_library(inputs, lengths, initial)
+        biases = torch.cat(self._each("bias_ih_l0"))
         projected = F.linear(inputs.vectors, torch.cat(self._each("weight_ih_l0")), biases)
         recurrent = torch.stack(self._each("weight_hh_l0"))
         states: Tensor = _Recurrence.apply(  # type: ignore[no-untyped-call]
-            projected, recurrent, initial, inputs.index, torch.stack(orders)
+            projected, recurrent, initial, inputs.index, torch.stack(self._orders(inputs, lengths))
         )
         return states
 
-    def by_library(self, inputs: Tensor, orders: list[Tensor], initial: Tensor | None) -> Tensor:
-        """The same states from torch's own LSTM, which is the faster one on a GPU."""
-        states = []
+    def by_library(self, inputs: Embedded, lengths: Tensor, initial: Tensor | None) -> Tensor:
+        """The same states from torch's own LSTM, which on a GPU is cuDNN's."""
+        orders, states = self._orders(inputs, lengths), []
         for direction, (module, order) in enumerate(zip(self.directions, orders, strict=True)):
             hidden = None if initial is None else initial[direction, None].contiguous()
             start = None if hidden is None else (hidden, torch.zeros_like(hidden))
-            read = module(inputs.take_along_dim(order[..., None], 1), start)[0]
+            read = module(F.embedding(inputs.index.gather(1, order), inputs.vectors), start)[0]
             states.append(read.take_along_dim(order[..., None], 1))
         return torch.cat(states, -1)
+
+    def _orders(self, inputs: Embedded, lengths: Tensor) -> list[Tensor]:
+        """For each direction, the token [B, T] that it reads at each step."""
+        ahead = torch.arange(inputs.index.shape[1], device=lengths.device).expand_as(inputs.index)
+        back = lengths[:, None] - 1 - ahead
+        return [ahead, torch.where(back < 0, ahead, back)][: len(self.directions)]
 
     def _each(self, name: str) -> list[Tensor]:
         return [getattr(module, name) for module in self.directions]

@@ -51,9 +51,9 @@ class AttentionHead(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         # Averaging the tokens' logits equals classifying their average, and is less work.
         scores, logits = self.linear(states).tensor_split([1], 2)
-        pooled: Tensor = (scores.masked_fill(~mask[..., None], -torch.inf).softmax(1) * logits).sum(
-            1
-        )
+        # Unscaled, the weights soon settle on one token, and a small corpus's intents suffer.
+        scores = (scores / states.shape[2] ** 0.5).masked_fill(~mask[..., None], -torch.inf)
+        pooled: Tensor = (scores.softmax(1) * logits).sum(1)
         return pooled
 
 

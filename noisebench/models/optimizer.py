@@ -5,7 +5,7 @@ from torch import Tensor, nn
 from torch.optim.adam import adam
 
 _LARGEST_GRADIENT_NORM = 5.0
-PRETRAINED = "embedder.transformer."  # how the names of a transformer's parameters start
+_PRETRAINED = "embedder.transformer."  # how the names of a transformer's parameters start
 
 
 class Adam:
@@ -33,16 +33,17 @@ class Adam:
                 rows, gradient = gradient._indices()[0], gradient._values().contiguous()
                 tables, tensors = tensors, [table.index_select(0, rows) for table in tensors]
                 taken += zip(tables, [rows] * 3, tensors, strict=True)
-            group = groups.setdefault(pretrained_rate if name.startswith(PRETRAINED) else rate, [])
+            group = groups.setdefault(pretrained_rate if name.startswith(_PRETRAINED) else rate, [])
             group.append((gradient, *tensors, self.state[f"steps.{name}"]))
 
         norm = nn.utils.get_total_norm([entry[0] for group in groups.values() for entry in group])
         excess = (norm / _LARGEST_GRADIENT_NORM).clamp(min=1)
         for group_rate, group in groups.items():
             gradients, values, means, squares, steps = map(list, zip(*group, strict=True))
+            torch._foreach_div_(gradients, excess)
             adam(
                 values, gradients, means, squares, [], steps,
-                fused=True, grad_scale=excess, lr=group_rate, beta1=0.9, beta2=0.999, eps=1e-8,
+                fused=True, lr=group_rate, beta1=0.9, beta2=0.999, eps=1e-8,
                 weight_decay=0, amsgrad=False, maximize=False,
             )  # fmt: skip
         for table, rows, updated in taken:

@@ -88,7 +88,8 @@ class TrainedModel:
     def save(self, folder: StrPath) -> None:
         check_replaceable(folder, MARKER)
         digests = np.array(sorted(self.seen_rows), np.uint64).view(np.int64)
-        tensors = {**self.network.state_dict(), _SEEN_ROWS: torch.from_numpy(digests)}
+        tensors = {name: value.cpu() for name, value in self.network.state_dict().items()}
+        tensors[_SEEN_ROWS] = torch.from_numpy(digests)
         vocabulary = _VocabularyRecord(FORMAT_VERSION, self.network.vocabulary)
         with whole_folder(folder) as fresh:
             write_record(fresh / MARKER, self._record)
@@ -102,7 +103,7 @@ class TrainedModel:
 
 def load_model(folder: StrPath, device: str = "auto") -> TrainedModel:
     """Open a folder that `train` wrote."""
-    folder, place = Path(folder), choose_device(device)
+    folder = Path(folder)
     if not (folder / MARKER).is_file():
         raise InputError(f"{folder} is not a trained model: it has no {MARKER}.")
     record = read_record(folder / MARKER, _Record, FORMAT_VERSION)
@@ -116,6 +117,7 @@ def load_model(folder: StrPath, device: str = "auto") -> TrainedModel:
         raise InputError(f"{folder} is damaged: its files do not match the model's fingerprint.")
 
     architecture = record.architecture
+    place = choose_device(device, for_transformer=architecture.pretrained)
     try:
         with torch.random.fork_rng([]):
             embedder = (
@@ -127,7 +129,7 @@ def load_model(folder: StrPath, device: str = "auto") -> TrainedModel:
             )
             network = Network(embedder, architecture, vocabulary)
         network.load_state_dict(weights)
-    except RuntimeError as error:
+    except (RuntimeError, ValueError) as error:
         raise InputError(f"{folder} is damaged: the weights do not fit {MARKER}.") from error
     return TrainedModel(network.to(place), record, seen_rows)
 

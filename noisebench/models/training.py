@@ -49,7 +49,7 @@ def train(
     With `output`, the model is stored there, and an interrupted run resumes when it is repeated.
     `vectors` is a GloVe text file; `encoder` replaces a BERT backbone's hub name.
     """
-    parsed, place = parse_recipe(recipe), choose_device(device)
+    parsed = parse_recipe(recipe)
     overrides = {"epochs": epochs, "batch_size": batch_size}
     for name, count in (overrides | {"threads": threads}).items():
         if count is not None and count < 1:
@@ -57,6 +57,7 @@ def train(
                 f"{name.replace('_', ' ').capitalize()} must be 1 or more, not {count}."
             )
     source = _encoder_for(parsed, encoder, vectors)
+    place = choose_device(device, for_transformer=bool(source))
     if output is not None:
         check_replaceable(output, MARKER)
     suite = suite if isinstance(suite, Suite) else load_suite(suite)
