@@ -1,0 +1,91 @@
+"""The commands and examples of the manual, run as they are printed."""
+
+import json
+import re
+import shlex
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+import noisebench
+
+PROJECT = Path(__file__).parents[2]
+PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+
+
+def follow(page, cli, edit=lambda text: text):
+    """Write the files that a page names, and run its commands. Returns what they print."""
+    text = edit((PROJECT / "docs" / page).read_text())
+    for name, content in re.findall(
+        r"`([\w.]+)`[^`]*?:\n\n```(?!sh)\w+\n(.*?)```", text, re.DOTALL
+    ):
+        Path(name).write_text(content)
+    printed = []
+    for block in re.findall(r"```sh\n(.*?)```", text.replace("\\\n", ""), re.DOTALL):
+        for program, *arguments in map(shlex.split, block.strip().splitlines()):
+            if program == "noisebench":
+                code, out, err = cli(*arguments)
+                assert code == 0, (arguments, err)
+                printed.append(out)
+            else:
+                subprocess.run([sys.executable, "-m", program, *arguments], check=True)
+    return printed
+
+
+class OneIntent(BaseHTTPRequestHandler):
+    """Answers in the shape of Rasa's /model/parse; `make check-external` runs the real one."""
+
+    def do_POST(self):
+        self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        self.send_response(200)
+        self.end_headers()
+        self.wfile.write(json.dumps({"intent": {"name": "weather"}, "entities": []}).encode())
+
+    do_GET = do_POST
+
+
+def test_from_your_file_to_a_report(cli):
+    with ThreadingHTTPServer(("127.0.0.1", 0), OneIntent) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"127.0.0.1:{server.server_port}"
+        printed = follow("own-data.md", cli, lambda text: text.replace("localhost:5005", address))
+        server.shutdown()
+    assert (
+        json.loads(Path("runs/rasa/scores.json").read_text())["sets"]["clean"]["intent_accuracy"]
+        == 0.5
+    )
+    assert len(noisebench.read("noisy.yml")) == 18
+    assert "sms+case" in Path("requests.html").read_text()
+    assert "last release" in printed[-1]
+
+
+def test_evaluating_and_submitting(cli):
+    assert "baseline old" in follow("evaluating.md", cli)[2]
+    table, _, verdict = follow("leaderboards.md", cli)
+    assert "Ours" in table and "3 of 3" in verdict
+
+
+def test_the_scoring_example(capsys):
+    exec(re.search(r"```python\n(.*?)```", (PROJECT / "docs/metrics.md").read_text(), re.DOTALL)[1])
+    assert "slot_f1" in capsys.readouterr().out
+
+
+def test_every_library_function_exists():
+    table = (PROJECT / "docs/evaluating.md").read_text().partition("| function |")[2]
+    names = re.findall(r"`(\w+)`", "".join(re.findall(r"(?m)^\|(.*?)\|", table.partition("##")[0])))
+    assert len(names) > 15 and all(callable(getattr(noisebench, name)) for name in names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+            assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
