@@ -7,24 +7,24 @@ from msgspec.structs import replace
 
 from noisebench.errors import InputError
 from noisebench.formats import limits
-from noisebench.formats.schemes import Scheme, find_scheme
-from noisebench.formats.source import Row, Source, quote
+from noisebench.formats.messages import quote
+from noisebench.formats.schemes import Scheme, Tags, find_scheme
+from noisebench.formats.source import Row, Source
 from noisebench.utterance import Utterance
-
-# The first batch that holds a slot decides the file's tag scheme.
-_BATCH = 1000
 
 
 def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
     """Yield the sound utterances; at the end, raise what was wrong with the others."""
-    rows, ids, sound_tags = iter(rows), set[str](), {"O"}
-    while batch := list(islice(rows, _BATCH)):
-        source.scheme = source.scheme or find_scheme(row.tags for _, row in batch)
-        scheme = source.scheme or Scheme.BIO
+    rows, ids, sound_tags, count = iter(rows), set[str](), {"O"}, 0
+    while source.problem_count <= limits.PROBLEMS_SHOWN and (
+        batch := list(islice(rows, limits.SAMPLE))
+    ):
+        scheme = decide_scheme(source, (row.tags for _, row in batch))
         sound = []
         for line, row in batch:
             if row.id in ids:
                 source.problem(line, f"the id {quote(row.id)} is repeated")
+                source.advice = source.advice or "To number the rows instead, pass --columns id="
             elif cause := _fault(row, scheme, sound_tags):
                 source.problem(line, cause)
             elif scheme is Scheme.BIO or row.tags is None:
@@ -32,11 +32,21 @@ def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
             else:
                 sound.append(replace(row, tags=scheme.to_bio(row.tags)))
             ids.add(row.id)
-        if not source.problems:
+        if not source.problem_count:
+            count += len(sound)
             yield from sound
     source.raise_problems()
-    if not ids:
-        raise InputError(f"{source.path} holds no utterances: it is empty.")
+    source.notes.tell(source.path)
+    if not count and not source.left_out:
+        raise source.empty()
+
+
+def decide_scheme(source: Source, batch: Iterable[Tags | None]) -> Scheme:
+    """The first batch that holds a slot decides the file's tag scheme."""
+    source.scheme = source.scheme or find_scheme(batch)
+    if source.scheme is Scheme.IOB1 and source.keeps_tags:
+        source.scheme = Scheme.BIO
+    return source.scheme or Scheme.BIO
 
 
 def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
@@ -52,10 +62,8 @@ def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
     if tags is not None:
         if len(tags) != len(tokens):
             return f"{len(tags)} tags for {len(tokens)} tokens"
-        if not sound_tags.issuperset(tags):
-            if cause := malformed(tags, scheme):
-                return cause
-            sound_tags.update(tags)
+        if cause := malformed(tags, scheme, sound_tags):
+            return cause
     if row.text is not None and "".join(row.text.split()) != letters:
         try:
             row.offsets()
@@ -64,8 +72,11 @@ def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
     return None
 
 
-def malformed(tags: Iterable[str], scheme: Scheme) -> str | None:
-    for tag in tags:
-        if not scheme.allows(tag):
-            return f"malformed tag {quote(tag)}; {scheme.describe()}"
+def malformed(tags: Tags, scheme: Scheme, sound_tags: set[str]) -> str | None:
+    """What is wrong with these tags. `sound_tags` remembers those that have passed."""
+    if not sound_tags.issuperset(tags):
+        for tag in tags:
+            if not scheme.allows(tag):
+                return f"malformed tag {quote(tag)}; {scheme.describe()}"
+        sound_tags.update(tags)
     return None

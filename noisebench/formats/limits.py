@@ -3,4 +3,11 @@
 LINE_CHARACTERS = 1_000_000
 TOKENS = 10_000
 NESTING = 50
+ALIASED_CHARACTERS = 1_000_000
+UNPACKED_BYTES = 1 << 30
+
 PROBLEMS_SHOWN = 5
+# How many rows decide a file's columns and tag scheme.
+SAMPLE = 1000
+
+TOO_DEEP = f"nested deeper than the limit of {NESTING} levels"

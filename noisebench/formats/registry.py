@@ -1,4 +1,4 @@
-"""The formats, and how a file's name and shape choose one."""
+"""The formats. Each one's module has `read(source)` and `write(utterances, target)`."""
 
 from dataclasses import dataclass
 from importlib import import_module
@@ -11,31 +11,78 @@ from noisebench.files import StrPath
 
 @dataclass(frozen=True)
 class Format:
+    """`lacks` names what of an utterance the format has no place for."""
+
     name: str
+    module_name: str
     extensions: tuple[str, ...]
     description: str
+    lacks: tuple[str, ...] = ()
 
     @property
     def module(self) -> ModuleType:
-        return import_module(f"noisebench.formats.{self.name}")
+        return import_module(f"noisebench.formats.{self.module_name}")
 
 
+_JSON = (".jsonl", ".json", ".ndjson")
+_BARE = ("ids", "sources", "extra columns")
+
+# An extension stands for the first format that has it.
 FORMATS = {
-    "jsonl": Format("jsonl", (".jsonl",), "noisebench's JSON Lines"),
-    "seq": Format("seq", (), "A folder of seq.in, seq.out and label"),
+    format.name: format
+    for format in (
+        Format("jsonl", "jsonl", (".jsonl", ".ndjson"), "noisebench's JSON Lines"),
+        Format("json", "jsonl", (".json",), "The same objects in a JSON list"),
+        Format("seq", "seq", (), "A folder of seq.in, seq.out and label", (*_BARE, "spacing")),
+        Format("csv", "delimited", (".csv",), "A table with commas or semicolons"),
+        Format("tsv", "delimited", (".tsv", ".tab"), "A table with tabs"),
+        Format("xlsx", "xlsx", (".xlsx",), "An Excel sheet"),
+        Format("text", "text", (".txt",), "An utterance a line", (*_BARE, "intents", "slots")),
+        Format(
+            "iob", "iob", (".iob",), "JointSLU: BOS … EOS, a tab, the tags", (*_BARE, "spacing")
+        ),
+        Format("conll", "conll", (".conll", ".bio", ".iob2"), "A token a line, with its tag"),
+        Format("xsid", "conll", (".conll",), "CoNLL with comments, token numbers and intents"),
+        Format("rasa", "rasa", (".yml", ".yaml"), "Rasa NLU YAML", _BARE),
+        Format(
+            "hf", "jsonl", _JSON, "Hugging Face style: tokens and ner_tags", ("sources", "spacing")
+        ),
+        Format("doccano", "jsonl", _JSON, "Text with character spans", ("sources",)),
+        Format("prodigy", "jsonl", _JSON, "Prodigy's tasks, with spans and tokens", ("sources",)),
+        Format(
+            "labelstudio", "labelstudio", (".json",), "Label Studio's JSON export", ("sources",)
+        ),
+        Format("massive", "jsonl", _JSON, "MASSIVE: [type : words] in annot_utt", ("sources",)),
+        Format(
+            "slurp", "jsonl", _JSON, "SLURP: [type : words] in sentence_annotation", ("sources",)
+        ),
+        Format("snips", "snips", (".json",), "Snips JSON: chunks of text under each intent", _BARE),
+        Format(
+            "textflint", "jsonl", _JSON, 'textflint\'s {"x", "y"} lines', ("sources", "spacing")
+        ),
+    )
+}
+_ALIASES = {
+    "yaml": "rasa",
+    "yml": "rasa",
+    "txt": "text",
+    "label-studio": "labelstudio",
+    "jointslu": "iob",
 }
 
 
 def named(name: str) -> Format:
-    if name not in FORMATS:
+    key = _ALIASES.get(name.lower(), name.lower())
+    if key not in FORMATS:
         raise unknown("format", name, FORMATS)
-    return FORMATS[name]
+    return FORMATS[key]
 
 
-def detect(path: StrPath) -> str:
-    return "seq" if Path(path).is_dir() else "jsonl"
+def by_extension(path: StrPath) -> Format | None:
+    suffix = Path(path).suffix.lower()
+    return next((format for format in FORMATS.values() if suffix in format.extensions), None)
 
 
 def is_data_file(path: StrPath) -> bool:
     """Whether some format has this extension."""
-    return any(Path(path).suffix.lower() in format.extensions for format in FORMATS.values())
+    return by_extension(path) is not None

@@ -97,3 +97,7 @@ def _mostly_closed(rows: Sequence[Sequence[str]], closing: str) -> bool:
         if tag != "O" and after[2:] != tag[2:]
     ]
     return 2 * sum(ends) > len(ends)
+
+
+def looks_like_tag(cell: str) -> bool:
+    return cell == "O" or (cell[1:2] == "-" and cell[0] in "BIESLU")

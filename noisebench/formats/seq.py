@@ -1,6 +1,7 @@
 """A folder of `seq.in` (tokens), `seq.out` (tags) and `label` (intents), an utterance a line."""
 
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack
 from itertools import zip_longest
 from pathlib import Path
 
@@ -8,6 +9,7 @@ from noisebench.errors import InputError
 from noisebench.files import StrPath
 from noisebench.formats.checks import checked
 from noisebench.formats.source import Row, Source
+from noisebench.formats.target import Target
 from noisebench.utterance import Utterance
 
 FILES = ("seq.in", "seq.out", "label")
@@ -15,11 +17,9 @@ FILES = ("seq.in", "seq.out", "label")
 
 def read(source: Source) -> Iterator[Row]:
     folder = source.path if source.path.is_dir() else source.path.parent
-    tokens, tags, intents = (folder / name for name in FILES)
-    source.path = tags if tags.exists() else tokens  # where nearly every problem lies
-    return _rows(
-        source, tokens, tags if tags.exists() else None, intents if intents.exists() else None
-    )
+    tokens, *labels = (folder / name for name in FILES)
+    tags, intents = (file if file.exists() else None for file in labels)
+    return _rows(source, tokens, tags, intents)
 
 
 def read_files(
@@ -29,24 +29,25 @@ def read_files(
     skip_lines: Collection[int] = (),
 ) -> list[Utterance]:
     """Read the files under any names, without the lines `skip_lines`. Ids are line numbers."""
-    source = Source(tags_path or tokens_path)
-    tags, intents = (Path(path) if path else None for path in (tags_path, intents_path))
-    rows = _rows(source, Path(tokens_path), tags, intents)
-    skipped = set(skip_lines)
+    source, skipped = Source(tokens_path), set(skip_lines)
+    rows = _rows(source, tokens_path, tags_path, intents_path)
     return list(checked((row for row in rows if row[0] not in skipped), source))
 
 
-def _rows(source: Source, tokens: Path, tags: Path | None, intents: Path | None) -> Iterator[Row]:
+def _rows(
+    source: Source, tokens: StrPath, tags: StrPath | None, intents: StrPath | None
+) -> Iterator[Row]:
+    source.path, source.keeps_tags = Path(tags or tokens), True  # where nearly every problem lies
     files = (tokens, tags, intents)
-    columns = zip_longest(*(source.lines(file) if file else () for file in files))
-    for number, lines in enumerate(columns, 1):
+    columns = (Source(file, encoding=source.encoding).lines() if file else () for file in files)
+    for number, lines in enumerate(zip_longest(*columns), 1):
         words, labels, intent = lines
         if not (words and words.strip()) and not "".join(filter(None, lines)).strip():
             continue
         if words is None or (tags and labels is None) or (intents and intent is None):
             short = next(f for f, line in zip(files, lines, strict=True) if f and line is None)
             longer = next(f for f, line in zip(files, lines, strict=True) if line)
-            raise InputError(f"{short} ends after line {number - 1}, but {longer} goes on")
+            raise InputError(f"{short} ends after line {number - 1}, but {longer} goes on.")
         yield (
             number,
             Utterance(
@@ -58,12 +59,25 @@ def _rows(source: Source, tokens: Path, tags: Path | None, intents: Path | None)
         )
 
 
-def write(utterances: Iterable[Utterance], folder: Path, like: Source | None) -> None:
-    rows = list(utterances)
-    (folder / "seq.in").write_text("".join(" ".join(u.tokens) + "\n" for u in rows), "utf-8")
-    if any(u.tags for u in rows):
-        (folder / "seq.out").write_text(
-            "".join(" ".join(u.tags or ()) + "\n" for u in rows), "utf-8"
-        )
-    if any(u.intent for u in rows):
-        (folder / "label").write_text("".join((u.intent or "") + "\n" for u in rows), "utf-8")
+def write(utterances: Iterable[Utterance], target: Target) -> None:
+    tagged = with_intent = count = 0
+    with ExitStack() as stack:
+        words, tags, intents = (stack.enter_context(target.opened(target.file / n)) for n in FILES)
+        for row in utterances:
+            words.write(" ".join(row.tokens) + "\n")
+            tags.write(" ".join(target.unspaced(row, row.tags or ("O",) * len(row.tokens))) + "\n")
+            intents.write(target.one_line(row, row.intent or "") + "\n")
+            count, tagged, with_intent = (
+                count + 1,
+                tagged + bool(row.tags),
+                with_intent + bool(row.intent),
+            )
+    if 0 < tagged < count:
+        target.notes.add(f"{count - tagged:,} unlabelled utterances are written as having no slots")
+    for name, used in zip(FILES[1:], (tagged, with_intent), strict=True):
+        if not used:
+            (target.file / name).unlink()
+            if (target.path / name).exists():
+                raise InputError(
+                    f"{target.path / name} would not match the new seq.in; choose a new folder."
+                )

@@ -1,20 +1,23 @@
 """An input file while it is read: its lines, the problems found so far, and its dialect."""
 
 import codecs
-from collections.abc import Iterator, Mapping
+import shutil
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 from typing import Any, NamedTuple, TextIO
 
 from noisebench.errors import InputError
 from noisebench.files import StrPath
 from noisebench.formats import limits
+from noisebench.formats.messages import Notes
+from noisebench.formats.roles import Columns, parse_roles
 from noisebench.formats.schemes import Scheme
 from noisebench.utterance import Utterance
 
-Columns = str | Mapping[str, str] | None
 # An utterance, with its tags as the file has them, after the number of its line.
 Row = tuple[int, Utterance]
 
@@ -45,57 +48,102 @@ def tolerating() -> Iterator[list[Problem]]:
 
 
 class Source:
-    """A reader leaves in `layout` and `scheme` what a writer needs to repeat the file's dialect."""
-
     def __init__(self, path: StrPath, columns: Columns = None, encoding: str | None = None):
         self.path = Path(path)
-        self.columns = columns
+        self.roles = parse_roles(columns)
         self.encoding = _checked_encoding(encoding)
+        self.file = self._rereadable()
+        self.format = ""
+        self.document: Any = None  # the parsed file, where telling its format took that
+        self.notes = Notes()
         self.unit = "line"
+        self.number = 0  # of the row in hand
+        self.advice: str | None = None  # ends a list of problems
+        self.left_out = 0  # broken rows, while they are tolerated
+        self._problems: list[tuple[int, Problem]] = []
+
+        # What a reader found out, for a writer that repeats the dialect.
         self.layout: Any = None
         self.scheme: Scheme | None = None
-        self.problems: list[tuple[int, Problem]] = []
+        self.newline = "\n"
+        self.keeps_tags = False  # an I- without its B- is kept, not taken for IOB1
+        self.has_offsets = False  # slots mark characters, so the tokens are ours
+        self.format_bound: set[str] = set()  # content that only the same format can hold
+        self.unread: set[str] = set()  # content that no writer gets
 
-    def problem(self, number: int, cause: object, file: Path | None = None) -> None:
-        """Note a broken row and go on, so that one message can list several."""
-        problem = Problem(str(file or self.path), f"{self.unit} {number}", str(cause))
+    def _rereadable(self) -> Path:
+        """Formats are told by their first lines, so a pipe is copied to a file."""
+        if self.path.is_fifo():
+            self._copy = NamedTemporaryFile()  # noqa: SIM115 - lives as long as the source
+            with self.path.open("rb") as pipe:
+                shutil.copyfileobj(pipe, self._copy)
+            self._copy.flush()
+            return Path(self._copy.name)
+        if not self.path.exists():
+            raise InputError(f"Cannot read {self.path}: no such file or folder.")
+        return self.path
+
+    def note(self, remark: str) -> None:
+        """Remark on the row in hand."""
+        self.notes.add(remark, f"{self.unit} {self.number}")
+
+    def problem(self, number: int, cause: object) -> None:
+        """Record a broken row and go on, so that one message can list several."""
+        problem = Problem(str(self.path), f"{self.unit} {number}", str(cause))
         if (tolerated := _tolerated.get()) is not None:
             tolerated.append(problem)
+            self.left_out += 1
             return
-        self.problems.append((number, problem))
-        if len(self.problems) > limits.PROBLEMS_SHOWN:
+        self._problems.append((number, problem))
+        # Rows are checked a batch at a time, so an earlier problem may yet turn up.
+        if len(self._problems) > limits.SAMPLE:
             self.raise_problems()
 
+    @property
+    def problem_count(self) -> int:
+        return len(self._problems)
+
     def raise_problems(self) -> None:
-        if not self.problems:
+        if not self._problems:
             return
-        shown = [str(problem) for _, problem in sorted(self.problems)[: limits.PROBLEMS_SHOWN]]
-        if len(self.problems) > len(shown):
+        shown = [str(problem) for _, problem in sorted(self._problems)[: limits.PROBLEMS_SHOWN]]
+        if len(self._problems) > len(shown):
             shown.append("and more")
-        raise InputError("\n  ".join(shown))
+        raise InputError("\n  ".join([*shown, self.advice] if self.advice else shown))
 
     def error(self, number: int, cause: object) -> InputError:
         """A problem that no reader can go on from."""
         return InputError(f"{self.path}, {self.unit} {number}: {cause}")
 
-    def lines(self, file: Path | None = None) -> Iterator[str]:
+    def empty(self) -> InputError:
+        return InputError(f"{self.path} is empty: it holds no utterances.")
+
+    def lines(self) -> Iterator[str]:
         """Every line, without its line break."""
-        return chain.from_iterable(self._blocks_of_lines(file or self.path))
+        return chain.from_iterable(self._blocks_of_lines())
 
-    def text(self) -> str:
-        with self.opened(self.path) as handle:
-            return handle.read()
+    def head(self, count: int = limits.SAMPLE) -> list[str]:
+        return list(islice(self.lines(), count))
 
-    def _blocks_of_lines(self, file: Path) -> Iterator[list[str]]:
+    def text(self, most: int = -1) -> str:
+        with self._opened() as handle:
+            return handle.read(most)
+
+    def _blocks_of_lines(self) -> Iterator[list[str]]:
         count, rest = 0, ""
-        with self.opened(file) as handle:
+        with self._opened() as handle:
             while block := handle.read(_BLOCK):
                 lines = (rest + block).split("\n")
                 if len(lines[0]) > limits.LINE_CHARACTERS:
                     raise InputError(
-                        f"{file}, line {count + 1}: longer than the limit of "
+                        f"{self.path}, line {count + 1}: longer than the limit of "
                         f"{limits.LINE_CHARACTERS:,} characters"
                     )
+                if "\0" in block:
+                    line = count + 1 + block.count("\n", 0, block.index("\0"))
+                    raise self._not_text(f", line {line}", "holds a zero byte")
+                if handle.newlines == "\r\n":
+                    self.newline = "\r\n"
                 rest = lines.pop()
                 count += len(lines)
                 yield lines
@@ -103,26 +151,29 @@ class Source:
             yield [rest]
 
     @contextmanager
-    def opened(self, file: Path) -> Iterator[TextIO]:
+    def _opened(self) -> Iterator[TextIO]:
         try:
-            with file.open(encoding=self.encoding) as handle:
+            with self.file.open(encoding=self.encoding) as handle:
                 yield handle
         except OSError as error:
-            raise InputError(f"Cannot read {file}: {error.strerror}.") from error
+            raise InputError(f"Cannot read {self.path}: {error.strerror}.") from error
         except UnicodeError as error:
             name = self.encoding.removesuffix("-sig").upper()
-            raise InputError(
-                f"{file}{self._undecodable_place(file)}: not valid {name}. Correct the text there, "
-                "or name the file's encoding, such as --encoding cp1252 or --encoding utf-16"
-            ) from error
+            raise self._not_text(self._undecodable_place(), f"not valid {name}") from error
 
-    def _undecodable_place(self, file: Path) -> str:
-        content = file.read_bytes() if file.is_file() else b""
+    def _not_text(self, place: str, cause: str) -> InputError:
+        return InputError(
+            f"{self.path}{place}: {cause}. Correct the text there, or name the file's encoding, "
+            "such as --encoding cp1252 or --encoding utf-16."
+        )
+
+    def _undecodable_place(self) -> str:
+        content = self.file.read_bytes() if self.file.is_file() else b""
         try:
             content.decode(self.encoding.removesuffix("-sig"))
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
-            return f", line {line} (byte {error.start:,})"
+            return f", line {line} (byte {error.start})"
         except UnicodeError:
             pass
         return ""
@@ -137,9 +188,3 @@ def _checked_encoding(encoding: str | None) -> str:
             f"Unknown encoding {encoding!r}. Common ones are utf-8, cp1252 and utf-16."
         ) from error
     return "utf-8-sig" if name == "utf-8" else name
-
-
-def quote(value: object) -> str:
-    """A value for a message, cut short where it is long."""
-    text = repr(value)
-    return text if len(text) <= 60 else f"{text[:56]}…{text[-1]}"

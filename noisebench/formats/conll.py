@@ -1,0 +1,190 @@
+"""CoNLL: a token a line and a blank line after each utterance, as in CoNLL-2003 and xSID."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+from noisebench.errors import InputError
+from noisebench.formats import limits
+from noisebench.formats.conll_columns import DOCSTART, FIELD, Columns, find_columns
+from noisebench.formats.messages import quote
+from noisebench.formats.records.cells import as_cell
+from noisebench.formats.source import Row, Source
+from noisebench.formats.spans import ranges_of
+from noisebench.formats.target import Target
+from noisebench.utterance import Utterance
+
+# Keys in `meta`.
+_OTHERS, _OPENS_DOCUMENT, _COMMENT = "token_columns", "opens_document", "comment"
+
+
+def read(source: Source) -> Iterator[Row]:
+    source.layout = find_columns(source)
+    return read_columns(source, source.layout)
+
+
+def read_columns(source: Source, columns: Columns) -> Iterator[Row]:
+    width, others, count = columns.width, columns.others, 0
+    meta: dict[str, Any] = {}
+    for first, lines in _blocks(source, columns.header):
+        skipped = _read_heading(lines, columns, meta) if lines[0][0] in "#-" else 0
+        rows, source.number = lines[skipped:], first + skipped
+        if not rows:
+            continue
+        count += 1
+        cells = " ".join(rows).split()
+        if len(cells) == width * len(rows) or (cells := _cells_by_line(rows, columns, source)):
+            tokens = tuple(cells[columns.tokens :: width])
+            tags = None if columns.tags is None else tuple(cells[columns.tags :: width])
+            intent = None if columns.intent is None else cells[columns.intent]
+            if others:
+                meta[_OTHERS] = [" ".join(cells[column::width]) for column in others]
+            if columns.comments:
+                yield source.number, _with_comments(count, tokens, tags, intent, meta, source)
+            else:
+                yield (
+                    source.number,
+                    Utterance(str(count), tokens, tags, intent, None, None, meta or None),
+                )
+        meta = {}
+
+
+def _blocks(source: Source, header: str | None) -> Iterator[tuple[int, list[str]]]:
+    block: list[str] = []
+    for number, line in enumerate(chain(source.lines(), [""]), 1):
+        if line and not line.isspace():
+            if header and line == header:
+                header = None
+                continue
+            block.append(line)
+            if len(block) > 2 * limits.TOKENS:
+                raise source.error(
+                    number - len(block) + 1,
+                    f"over the limit of {limits.TOKENS:,} tokens; end each utterance with a blank line",
+                )
+        elif block:
+            yield number - len(block), block
+            block = []
+
+
+def _read_heading(lines: list[str], columns: Columns, meta: dict[str, Any]) -> int:
+    """Put the comments before the first token in `meta`, and return how many lines they take."""
+    for index, line in enumerate(lines):
+        if line.split(maxsplit=1)[0] == DOCSTART:
+            columns.docstart, meta[_OPENS_DOCUMENT] = line, True
+        elif not columns.is_comment(line):
+            return index
+        elif field := FIELD.match(line):
+            columns.comments.setdefault(field["key"], line[: field.start("value")])
+            meta[field["key"]] = field["value"].strip()
+        else:
+            columns.comments.setdefault(_COMMENT, "# ")
+            meta[_COMMENT] = f"{meta.get(_COMMENT, '')} {line[1:].strip()}".strip()
+    return len(lines)
+
+
+def _cells_by_line(rows: list[str], columns: Columns, source: Source) -> list[str]:
+    """The slow way, for cells that hold spaces and lines that are wrong."""
+    split = [columns.split(row) for row in rows]
+    for number, (row, cells) in enumerate(zip(rows, split, strict=True), source.number):
+        if len(cells) != columns.width:
+            source.problem(
+                number, f"expected {columns.width} columns, not {len(cells)}: {quote(row)}"
+            )
+            return []
+    return list(chain(*split))
+
+
+def _with_comments(
+    count: int,
+    tokens: tuple[str, ...],
+    tags: tuple[str, ...] | None,
+    intent: str | None,
+    meta: dict[str, Any],
+    source: Source,
+) -> Utterance:
+    row_id = None if source.roles.get("id") == "" else meta.pop("id", None)
+    intent = meta.pop("intent", None) or (None if intent == "_" else intent)
+    meta.pop("slots", None)  # xSID's repeat of the tags, which is written anew
+    text, clean_id = meta.pop("text", None), meta.pop("clean_id", None)
+    if text is not None and "".join(text.split()) != "".join(tokens):
+        try:
+            Utterance("", tokens, text=text).offsets()
+        except InputError:
+            source.note("a text comment that does not hold the tokens is left out")
+            text = None
+    return Utterance(row_id or str(count), tokens, tags, intent, text, clean_id, meta or None)
+
+
+def write(utterances: Iterable[Utterance], target: Target) -> None:
+    rows = iter(utterances)
+    if (first := next(rows, None)) is None:
+        target.file.touch()
+        return
+    columns = target.layout or _new_columns(first, target.format)
+    with target.opened() as handle:
+        if columns.header:
+            handle.write(columns.header + "\n")
+        for number, row in enumerate(chain([first], rows), 1):
+            if row.tags and columns.tags is None:
+                raise target.refusal(row, "has tags, and the first utterance has none")
+            lines = chain(
+                _heading(row, number, columns, target), _token_lines(row, columns, target)
+            )
+            handle.write("\n".join(lines) + "\n\n")
+
+
+def _new_columns(first: Utterance, format: str) -> Columns:
+    if format == "xsid":
+        return Columns(4, tokens=1, intent=2, tags=3, first_index=1, comments={"text": "# text = "})
+    return Columns() if first.tags else Columns(width=1, tags=None)
+
+
+def _heading(row: Utterance, number: int, columns: Columns, target: Target) -> Iterator[str]:
+    """A file of the same dialect gets the comments that it had; another, those that it needs."""
+    values = dict(row.meta or {})
+    if values.pop(_OPENS_DOCUMENT, None):
+        yield columns.docstart + "\n"
+    if columns.others:
+        values.pop(_OTHERS, None)
+    own = {"id": row.id, "clean_id": row.source, "text": row.surface, "intent": row.intent}
+    keys = list(columns.comments)
+    if target.layout is None:
+        needed = (
+            row.id != str(number),
+            row.source,
+            row.surface != " ".join(row.tokens),
+            row.intent,
+        )
+        keys += [key for key, is_needed in zip(own, needed, strict=True) if is_needed]
+        values = {f"meta_{key}" if key in (*own, "slots") else key: v for key, v in values.items()}
+        keys += values
+    elif "slots" in keys:
+        own["slots"] = (
+            ",".join(f"{start}:{end}:{name}" for start, end, name in ranges_of(row)) or None
+        )
+    values |= own
+    for key in dict.fromkeys(keys):
+        if values.get(key) is not None:
+            name = "_".join(key.replace("=", " ").replace(":", " ").split())
+            start = columns.comments.get(key) or f"# {name} = "
+            yield start + target.one_line(row, as_cell(values[key]))
+
+
+def _token_lines(row: Utterance, columns: Columns, target: Target) -> Iterator[str]:
+    length = len(row.tokens)
+    table: list[Sequence[str]] = [["_"] * length] * columns.width
+    if columns.first_index is not None:
+        table[0] = [str(columns.first_index + n) for n in range(length)]
+    table[columns.tokens] = row.tokens
+    if columns.tags is not None:
+        tags = target.tags(row)
+        table[columns.tags] = tags if columns.separator == "\t" else target.unspaced(row, tags)
+    if columns.intent is not None:
+        table[columns.intent] = [target.one_line(row, row.intent or "_")] * length
+    for column, kept in zip(columns.others, (row.meta or {}).get(_OTHERS, ()), strict=False):
+        if len(cells := kept.split()) == length:
+            table[column] = cells
+        else:
+            target.note(row, f"column {column + 1} is _ where it no longer fits the tokens")
+    return map(columns.separator.join, zip(*table, strict=True))

@@ -1,0 +1,122 @@
+"""Slots marked inside the text: Rasa's `[words](type)` and SLURP's `[type : words]`."""
+
+import re
+from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple
+
+import msgspec
+
+from noisebench.errors import InputError
+from noisebench.formats.messages import quote
+from noisebench.formats.spans import Range, details_of, pieces, ranges_of
+from noisebench.formats.target import Target
+from noisebench.utterance import Utterance
+
+# The key in `meta` for Rasa's annotations as written, where they say more than the type.
+ANNOTATIONS = "slot_annotations"
+SEVERAL_TYPES = "of several entity types on the same words, the first is read"
+
+
+class Style(Enum):
+    # The bounds keep matching linear on a line of unclosed brackets.
+    RASA = re.compile(
+        r"\[(?P<words>[^\[\]]++)\]"
+        r"(?P<label>\([^)]{1,500}+\)|\{[^}]{1,500}+\}|\[\s*+\{[^\]]{1,2000}+\])"
+    )
+    SLURP = re.compile(r"\[(?P<label>[^\[\]:]++):(?P<words>[^\[\]]++)\]")
+
+
+# Stricter than the styles, so that a Markdown link or "[note: …]" in raw text is not markup.
+_SIGNS = {
+    Style.RASA: re.compile(r"\](?:\([\w.\- ]++(?:\)|:(?!//))|\[?\{\s*+\")"),
+    Style.SLURP: re.compile(r"\[[\w.\-/]++ : "),
+}
+_REMAINS = {Style.RASA: re.compile(r"\][({]"), Style.SLURP: _SIGNS[Style.SLURP]}
+# Literal brackets that Rasa's own pattern would take for the start of an entity.
+_MISLEADING = re.compile(r"\[[^\[\]]*+\[(?!\{)|\]\[(?!\s*\{)")
+
+
+class Marked(NamedTuple):
+    text: str
+    ranges: list[Range]
+    annotations: list[list[str]] | None
+    has_several_types: bool
+
+
+class _Entity(msgspec.Struct):
+    entity: str
+
+
+def style_of(texts: Iterable[object]) -> Style | None:
+    bracketed = [text for text in texts if isinstance(text, str) and "[" in text]
+    return next((style for style in Style if any(map(_SIGNS[style].search, bracketed))), None)
+
+
+def parse(marked: str, style: Style) -> Marked:
+    parts: list[str] = []
+    ranges, annotations, position, length, several = [], [], 0, 0, False
+    for match in style.value.finditer(marked):
+        before, words, label = marked[position : match.start()], match["words"], match["label"]
+        if style is Style.RASA:
+            types = _rasa_types(label)
+            slot_type, several = types[0].strip(), several or len(types) > 1
+            annotations.append([slot_type, label])
+        else:
+            slot_type, words = label.strip(), words.strip()
+        parts += before, words
+        length += len(before) + len(words)
+        ranges.append(Range(length - len(words), length, slot_type))
+        position = match.end()
+    parts.append(marked[position:])
+    for between in parts[::2]:
+        if _REMAINS[style].search(between):
+            raise InputError(f"the markup in {quote(between.strip())} is not closed, or is nested")
+    plain = all(label == f"({slot_type})" for slot_type, label in annotations)
+    return Marked("".join(parts), ranges, None if plain else annotations, several)
+
+
+def _rasa_types(label: str) -> list[str]:
+    if label[0] == "(":
+        return [label[1:-1].partition(":")[0]]
+    try:
+        entities = msgspec.json.decode(
+            label if label[0] == "[" else f"[{label}]", type=list[_Entity]
+        )
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"the annotation {quote(label)} is not JSON with an 'entity'") from error
+    return [found.entity for found in entities]
+
+
+def render(utterance: Utterance, style: Style, target: Target) -> str:
+    """Neither style can escape a bracket, so the result is parsed again to prove it."""
+    text, ranges = utterance.surface, ranges_of(utterance)
+    kept = details_of(utterance, ANNOTATIONS, ranges, target)
+    for attempt in (text, text.replace("[", "(").replace("]", ")")):
+        labels = iter(kept)
+        marked = "".join(
+            words if slot_type is None else _mark(words, slot_type, next(labels), style)
+            for words, slot_type in pieces(attempt, ranges)
+        )
+        if _reads_back(marked, style, attempt, ranges):
+            if attempt is not text:
+                target.note(utterance, "brackets that would pass for markup are written as ( )")
+            return marked
+    raise target.refusal(utterance, "has a slot type that this markup cannot spell")
+
+
+def _mark(words: str, slot_type: str, kept: object, style: Style) -> str:
+    if style is Style.SLURP:
+        return f"[{slot_type} : {words}]"
+    if kept is None and (":" in slot_type or ")" in slot_type):
+        kept = msgspec.json.encode(_Entity(slot_type)).decode()
+    return f"[{words}]{kept or f'({slot_type})'}"
+
+
+def _reads_back(marked: str, style: Style, text: str, ranges: list[Range]) -> bool:
+    try:
+        found = parse(marked, style)
+    except InputError:
+        return False
+    misleads = style is Style.RASA and "[" in text and _MISLEADING.search(marked)
+    return found[:2] == (text, ranges) and not misleads

@@ -1,0 +1,103 @@
+"""Utterances to any file."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from noisebench.errors import InputError
+from noisebench.files import StrPath, whole_file, whole_folder
+from noisebench.formats.messages import quote
+from noisebench.formats.reading import Stream
+from noisebench.formats.registry import FORMATS, Format, by_extension, named
+from noisebench.formats.schemes import Scheme
+from noisebench.formats.source import Source
+from noisebench.formats.target import Target
+from noisebench.utterance import Utterance, spans_of
+
+_TABLES = {"csv", "tsv", "xlsx"}
+# Whether the utterance in this place has something of the kind to lose.
+_HAS: dict[str, Callable[[Utterance, int], object]] = {
+    "ids": lambda row, number: row.id != str(number),
+    "sources": lambda row, _: row.source not in (None, row.id),
+    "intents": lambda row, _: row.intent,
+    "slots": lambda row, _: row.spans(),
+    "spacing": lambda row, _: row.surface != " ".join(row.tokens),
+    "extra columns": lambda row, _: row.meta,
+}
+
+
+def write(
+    utterances: Iterable[Utterance],
+    path: StrPath,
+    format: str | None = None,
+    *,
+    like: Stream | None = None,
+) -> str:
+    """Write the whole file or nothing, and say on stderr what the format cannot hold.
+
+    Without `format`, the extension decides, and then the format of `like`. A file in the format
+    of `like`, a result of `stream`, also gets its columns, separator and tag scheme. Returns the
+    name of the format.
+    """
+    output, source = Path(path), like.source if like else None
+    chosen = named(format) if format else _format_for(output, source)
+    rows = iter(utterances)
+    rows = chain(list(islice(rows, 1)), rows)  # a stream knows its dialect once it has begun
+    alike = source is not None and _keeps_dialect(source, chosen, asked=bool(format))
+    with (whole_folder if chosen.name == "seq" else whole_file)(output) as scratch:
+        target = Target(output, scratch, chosen.name, source if alike else None)
+        try:
+            chosen.module.write(_prepared(rows, () if alike else chosen.lacks, target), target)
+        except UnicodeEncodeError as error:
+            character = quote(error.object[error.start : error.end])
+            raise InputError(
+                f"Cannot write {path}: {target.encoding} has no {character}."
+            ) from error
+    if source and (left := source.unread | (set() if alike else source.format_bound)):
+        target.notes.add(f"left out of it: {'; '.join(sorted(left))}")
+    target.notes.tell(output)
+    return chosen.name
+
+
+def _format_for(path: Path, source: Source | None) -> Format:
+    claimed, suffix = by_extension(path), path.suffix.lower()
+    if source:
+        own = FORMATS[source.format]
+        if not claimed or suffix in (*own.extensions, source.path.suffix.lower()):
+            return own
+    if claimed:
+        return claimed
+    if suffix:
+        raise InputError(f"No format has the extension of {path}; name one with --to.")
+    return FORMATS["seq" if path.is_dir() else "jsonl"]
+
+
+def _keeps_dialect(source: Source, chosen: Format, asked: bool) -> bool:
+    if asked and chosen.name in ("jsonl", "json"):  # ours, with nothing of the input's
+        return False
+    return source.format == chosen.name or {source.format, chosen.name} <= _TABLES
+
+
+def _prepared(
+    rows: Iterable[Utterance], lacks: Iterable[str], target: Target
+) -> Iterator[Utterance]:
+    """Note what will be lost, and put the tags in the scheme of the file to resemble."""
+    losses = [(f"{target.format} has no place for {kind}", _HAS[kind]) for kind in lacks]
+    for number, row in enumerate(rows, 1):
+        if row.tags is not None and len(row.tags) != len(row.tokens):
+            raise InputError(
+                f"Utterance {quote(row.id)} has {len(row.tags)} tags for {len(row.tokens)} tokens."
+            )
+        for remark, has in losses:
+            if has(row, number):
+                target.note(row, remark)
+        scheme = target.like and target.like.scheme
+        if not row.tags or not scheme or scheme is Scheme.BIO:
+            yield row
+            continue
+        tags = scheme.from_bio(row.tags)
+        if scheme is Scheme.BARE and spans_of(scheme.to_bio(tags)) != row.spans():
+            target.note(row, "without prefixes, neighbouring slots of one type become one")
+        yield replace(row, tags=tags)
