@@ -19,13 +19,17 @@ if TYPE_CHECKING:
     from noisebench.prediction import Prediction as Prediction
     from noisebench.suites import load_suite as load_suite
     from noisebench.utterance import Utterance as Utterance
+    from noisebench.workflows.audit import audit as audit
     from noisebench.workflows.boards import compare as compare
     from noisebench.workflows.boards import leaderboards as leaderboards
     from noisebench.workflows.boards import submit as submit
     from noisebench.workflows.build import build as build
+    from noisebench.workflows.convert import convert as convert
     from noisebench.workflows.demo import demo as demo
     from noisebench.workflows.evaluate import evaluate as evaluate
+    from noisebench.workflows.generate import generate as generate
     from noisebench.workflows.predict import predict as predict
+    from noisebench.workflows.report import write_report as write_report
     from noisebench.workflows.reproduce import reproduce as reproduce
 
 __version__ = "0.1.0"
@@ -34,11 +38,14 @@ _HOMES = {
     "NoisebenchError": "errors",
     "Prediction": "prediction",
     "Utterance": "utterance",
+    "audit": "workflows.audit",
     "build": "workflows.build",
     "compare": "workflows.boards",
+    "convert": "workflows.convert",
     "damage": "metrics.damage",
     "demo": "workflows.demo",
     "evaluate": "workflows.evaluate",
+    "generate": "workflows.generate",
     "leaderboards": "workflows.boards",
     "load_model": "models",
     "load_suite": "suites",
@@ -51,6 +58,7 @@ _HOMES = {
     "train": "models",
     "verify": "leaderboard.verification",
     "write": "formats",
+    "write_report": "workflows.report",
 }
 __all__ = list(_HOMES)
 

@@ -46,7 +46,7 @@ def align(prediction: Prediction, utterance: Utterance) -> Prediction:
         return prediction
     if prediction.tags is not None:
         return msgspec.structs.replace(prediction, entities=None)
-    ranges, strays = _locate(prediction.entities, utterance.surface)
+    ranges, strays = locate(prediction.entities, utterance.surface)
     offsets = utterance.offsets()
     token_ends = [end for _, end in offsets]
     spans, free = [], 0
@@ -71,7 +71,7 @@ def check_tags(tags: Sequence[str], utterance: Utterance) -> None:
             raise InputError(f"malformed tag {tag!r}; a tag is O, B-<type> or I-<type>")
 
 
-def _locate(entities: Sequence[Entity], text: str) -> tuple[list[tuple[int, int, str]], list[str]]:
+def locate(entities: Sequence[Entity], text: str) -> tuple[list[tuple[int, int, str]], list[str]]:
     """The character range of each entity, and the types of the values that are not in the text."""
     ranges: list[tuple[int, int, str]] = []
     by_value: list[tuple[str, str]] = []

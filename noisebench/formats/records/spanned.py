@@ -10,7 +10,7 @@ from noisebench.formats.records.layout import Record, Words
 from noisebench.formats.source import Source
 from noisebench.formats.spans import Range, details_of, ranges_of, tokens_and_tags
 from noisebench.formats.target import Target
-from noisebench.prediction import Entity, _locate
+from noisebench.prediction import Entity, locate
 from noisebench.utterance import Utterance
 
 # What each key of a span holds. Other keys are kept as they are.
@@ -62,7 +62,7 @@ class Spanned:
         if isinstance(item, list) and len(item) == 3:
             found = dict(zip(("start", "end", "type"), item, strict=True))
         elif isinstance(item, dict):
-            keys = {}
+            keys: dict[str, str] = {}
             for key, meaning in _MEANINGS.items():
                 if key in item:
                     keys.setdefault(meaning, key)
@@ -162,7 +162,7 @@ class SlotColumns:
 
 def placed(entities: list[Entity], text: str, source: Source) -> list[Range]:
     """Where each entity stands; one without offsets is looked for in the text."""
-    ranges, missing = _locate(entities, text)
+    ranges, missing = locate(entities, text)
     if missing:
         raise InputError(f"the words of the {quote(missing[0])} slot are not in {quote(text)}")
     sought = {entity.value for entity in entities if entity.start is None and entity.value}
