@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,18 +11,11 @@ import msgspec
 import yaml
 
 from noisebench.errors import InputError
+from noisebench.formats.source import Source
+from noisebench.formats.yaml_text import compose, fields
 
 MAX_FILE_BYTES = 2**20
 _PLACEHOLDER = re.compile(r"\$\{(\w+)\}|\{(text|tokens|id)\}")
-
-
-class _Loader(yaml.SafeLoader):
-    """Reads `yes`, `no`, `on`, `off` and dates as text: here they are labels or versions."""
-
-    def resolve(self, kind: Any, value: Any, implicit: Any) -> Any:
-        tag = super().resolve(kind, value, implicit)
-        is_word = tag.endswith(":bool") and value.lower() not in ("true", "false")
-        return self.DEFAULT_SCALAR_TAG if is_word or tag.endswith(":timestamp") else tag
 
 
 class ReplyPaths(msgspec.Struct, forbid_unknown_fields=True):
@@ -57,24 +51,12 @@ class ApiFile(msgspec.Struct, forbid_unknown_fields=True):
 
 
 def read_api_file(path: Path) -> ApiFile:
+    if path.is_file() and path.stat().st_size > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over 1 MB, too large for an API file.")
+    source = Source(path)
     try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise InputError(f"{path} is over 1 MB, too large for an API file.")
-        # A few nested aliases would grow into gigabytes of request.
-        if any(isinstance(token, yaml.AliasToken) for token in yaml.scan(content)):
-            raise InputError(f"{path} uses a YAML alias (*name); write the value out.")
-        # By way of JSON, so that the request is known to be JSON and keys become strings.
-        api = msgspec.json.decode(msgspec.json.encode(yaml.load(content, _Loader)), type=ApiFile)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except yaml.MarkedYAMLError as error:  # Its own message quotes the line, which may hold a key.
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}, line {line}: not valid YAML: {error.problem}.") from None
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply for an API file.") from None
-    except (yaml.YAMLError, msgspec.DecodeError, TypeError) as error:
+        api = msgspec.convert(_typed(compose(source), source), ApiFile)
+    except msgspec.ValidationError as error:
         raise InputError(f"{path} is not an API file: {error}.") from None
     if not (api.reply.intent or api.reply.tags or api.reply.entities):
         raise InputError(f"{path}: `reply` needs a path for intent, tags or entities.")
@@ -87,6 +69,20 @@ def read_api_file(path: Path) -> ApiFile:
             "marks, in its body, form, query or url."
         )
     return api
+
+
+def _typed(node: yaml.Node | None, source: Source) -> Any:
+    """Bare numbers, true, false and null are as in JSON; `no`, `007` and dates stay text."""
+    if isinstance(node, yaml.MappingNode):
+        return {key: _typed(value, source) for key, value in fields(node, source).items()}
+    if isinstance(node, yaml.SequenceNode):
+        return [_typed(item, source) for item in node.value]
+    if node is None or node.tag.endswith(":null"):
+        return None
+    if not node.tag.endswith(":str"):
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(node.value.lower())
+    return node.value
 
 
 def variables(template: Any, path: Path) -> dict[str, str]:

@@ -79,7 +79,7 @@ class _Checkpoint:
         self._window = min(self._tokenizer.model_max_length, positions)
         self.network = (
             getattr(transformers, f"AutoModel{self.head}")
-            .from_pretrained(name, use_safetensors=True, trust_remote_code=False)
+            .from_pretrained(name, use_safetensors=True, use_kernels=False, trust_remote_code=False)
             .to(choose_device(device, for_transformer=True))
             .eval()
         )

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import UNSET, UnsetType
 
 from noisebench.errors import ModelError
-from noisebench.prediction import Entity, Prediction
+from noisebench.prediction import Prediction
 from noisebench.utterance import Utterance
 
 MAX_REPLY_BYTES = 32 * 2**20
@@ -19,31 +18,6 @@ Shape = TypeVar("Shape")
 _brief = reprlib.Repr()
 _brief.maxstring = _brief.maxother = 200
 _brief.maxdict = _brief.maxlist = 12
-
-
-class Answer(msgspec.Struct, gc=False):
-    """A prediction as a model may write it. A key that is null differs from one left out."""
-
-    id: str | int | None = None
-    tags: tuple[str, ...] | UnsetType | None = UNSET
-    intent: str | UnsetType | None = UNSET
-    entities: tuple[Entity, ...] | UnsetType | None = UNSET
-    strays: tuple[str, ...] = ()
-    unusable: bool = False
-
-    def prediction(self, default_id: str) -> Prediction:
-        tags, intent, entities = self.tags, self.intent, self.entities
-        return Prediction(
-            default_id if self.id is None else str(self.id),
-            None if tags is UNSET else tags,
-            None if intent is UNSET else intent,
-            None if entities is UNSET else entities,
-            self.strays,
-            self.unusable,
-        )
-
-    def is_blank(self) -> bool:
-        return self.tags is self.intent is self.entities is UNSET and not self.unusable
 
 
 def question(utterance: Utterance) -> dict[str, Any]:
@@ -57,10 +31,11 @@ def brief(value: object) -> str:
 def read_answer(value: object, default_id: str) -> Prediction:
     """A prediction from an object with its keys, or from a bare list of tags."""
     keyed = {"tags": value} if isinstance(value, list | tuple) else value
-    answer = shaped(keyed, Answer, "a prediction")
-    if answer.is_blank():
-        raise ModelError(f'{brief(value)} has none of "tags", "entities" and "intent"')
-    return answer.prediction(default_id)
+    if isinstance(keyed, dict):
+        if keyed.keys().isdisjoint(("tags", "entities", "intent", "unusable")):
+            raise ModelError(f'{brief(value)} has none of "tags", "entities" and "intent"')
+        keyed = keyed | {"id": str(keyed.get("id", default_id))}
+    return shaped(keyed, Prediction, "a prediction")
 
 
 def read_answers(values: object, utterances: Sequence[Utterance]) -> list[Prediction]:

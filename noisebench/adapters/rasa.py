@@ -26,7 +26,6 @@ class _Entity(msgspec.Struct):
     entity: str
     start: int
     end: int
-    role: str | None = None
 
 
 class _Parse(msgspec.Struct):
@@ -63,14 +62,9 @@ class Rasa(Remote):
     def _parse(self, utterance: Utterance) -> Prediction:
         reply = self.request("POST", self.below("model/parse"), json={"text": utterance.surface})
         parse = shaped(reply, _Parse, "a Rasa parse")
-        # Each extractor in the pipeline reports the same entity again; one with a role says more.
-        entities: dict[tuple[str, int, int], Entity] = {}
-        for found in sorted(parse.entities, key=lambda found: bool(found.role)):
-            slot_type = f"{found.entity}.{found.role}" if found.role else found.entity
-            entities[found.entity, found.start, found.end] = Entity(
-                slot_type, found.start, found.end
-            )
-        return Prediction(utterance.id, None, parse.full_intent(), tuple(entities.values()))
+        # Each extractor in the pipeline reports the same entity again.
+        entities = dict.fromkeys(Entity(e.entity, e.start, e.end) for e in parse.entities)
+        return Prediction(utterance.id, None, parse.full_intent(), tuple(entities))
 
     def fingerprint(self) -> dict[str, str]:
         return {"the model": stamp(("rasa", str(self.url)))}

@@ -45,8 +45,9 @@ def command(
     model: Model,
     source: Annotated[Path, typer.Argument(metavar="INPUT", help="Utterances; no labels needed.")],
     output: Annotated[
-        Path, typer.Option("--output", "-o", metavar="PRED", help="The JSON Lines file to write.")
+        Path, typer.Option("--output", "-o", metavar="PRED", help="The file to write.")
     ],
+    to: options.To = None,
     train: Annotated[
         str | None,
         typer.Option(
@@ -73,6 +74,7 @@ def command(
         source,
         output,
         format=from_,
+        to=to,
         columns=columns,
         encoding=encoding,
         sample=sample,

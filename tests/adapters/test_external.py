@@ -80,7 +80,7 @@ def test_a_trained_rasa_server(ask, launch, free_port, monkeypatch, capsys):
     rows = ["fly to Lima", "is it raining in Kristiania", "how much are tickets"]
     for _ in range(2):
         flight, weather, faq = ask(f"rasa:{url}?token=sesame", rows, Path("journal"))
-    assert (flight.intent, flight.tags, flight.strays) == ("flight", ("O", "O", "B-city.goal"), ())
+    assert (flight.intent, flight.tags, flight.strays) == ("flight", ("O", "O", "B-city"), ())
     assert (weather.intent, weather.tags[-1]) == ("weather", "B-city")
     assert faq.intent.startswith("faq/")
     assert "Resuming" in capsys.readouterr().err

@@ -143,6 +143,6 @@ def test_rasa_replies(ask, serve):
     }
     server = serve(lambda request: parse if request.method == "POST" else (404, b""))
     (found,) = ask(f"rasa:{server.url}/bot/model/parse?token=abcd", ["from NYC"])
-    assert (found.intent, found.tags, found.strays) == ("faq/prices", ("O", "B-city.origin"), ())
+    assert (found.intent, found.tags, found.strays) == ("faq/prices", ("O", "B-city"), ())
     paths = [request.path for request in server.requests]
     assert paths == ["/bot/model/parse?token=abcd", "/bot/status?token=abcd"]

@@ -9,7 +9,7 @@ import pytest
 from noisebench import formats
 from noisebench.adapters import open_model
 from noisebench.errors import InputError, ModelError
-from noisebench.prediction import Prediction
+from noisebench.prediction import Prediction, align
 from noisebench.runs.collect import collect
 from noisebench.utterance import Utterance
 
@@ -163,6 +163,17 @@ def test_bad_arguments_get_one_message(cli, trips, arguments, message):
     assert (outcome.code, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err
     assert not Path("out.jsonl").exists()
+
+
+@pytest.mark.parametrize("output", [["out.csv"], ["out.conll"], ["out.json"], ["o", "--to", "seq"]])
+def test_predictions_can_be_read_back_in_the_format_asked_for(cli, trips, output):
+    formats.write(trips(3), "in.jsonl")
+    Path("fixed.py").write_text(
+        "def predict(rows): return [{'tags': ['B-act', 'O', 'O'], 'intent': 'go'}] * len(rows)"
+    )
+    assert cli("predict", "py:fixed:predict", "in.jsonl", "-o", *output).code == 0
+    found = map(align, formats.read_predictions(output[0]), trips(3))
+    assert [(each.tags, each.intent) for each in found] == [(("B-act", "O", "O"), "go")] * 3
 
 
 def test_predict_never_replaces_its_input(cli, trips):
