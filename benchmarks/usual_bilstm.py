@@ -1,7 +1,7 @@
 """The BiLSTM-CRF as it is usually written: the peer of `bilstm`, at the same sizes.
 
 Shuffled and padded batches, a packed `nn.LSTM`, pytorch-crf and dense Adam. Rows are turned into
-numbers once, before any clock starts.
+numbers once, not in every epoch.
 """
 
 import torch

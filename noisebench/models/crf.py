@@ -44,7 +44,7 @@ class CRF(nn.Module):
         for emission in rest:
             best.append((best[-1][:, :, None] + moves).amax(1).add_(emission))
         # Finding the one back-pointer that is needed costs far less than storing all K.
-        arrivals, onward, path = moves.T.contiguous(), self.end, []
+        arrivals, onward, path = moves.T.contiguous(), self.end.detach(), []
         for scores, real in zip(reversed(best), reversed(mask.unbind(1)), strict=True):
             path.append((scores + onward).argmax(1))
             onward = torch.where(real[:, None], arrivals[path[-1]], self.end)

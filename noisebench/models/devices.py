@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import torch
 
@@ -54,6 +55,7 @@ def repeatable(device: torch.device) -> Iterator[None]:
         yield
 
 
+@cache
 def keep_freed_memory() -> None:
     """Stop glibc from returning each step's buffers to the system, to fault them in at the next.
 

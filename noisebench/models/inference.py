@@ -22,8 +22,9 @@ def predict(network: Network, rows: Sequence[Utterance]) -> list[Prediction]:
     keep_freed_memory()
     sentences, lengths = sentences_of(rows)
     if lengths.max(initial=0) > _LONGEST_ROW:
+        row = rows[int(lengths.argmax())]
         raise InputError(
-            f"Row {rows[lengths.argmax()].id} has {lengths.max():,} tokens; a trained model reads "
+            f"Row {row.id} has {len(row.tokens):,} tokens; a trained model reads "
             f"up to {_LONGEST_ROW:,}."
         )
     batches = list(sorted_batches(lengths, _TOKENS_PER_BATCH))

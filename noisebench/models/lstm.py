@@ -31,7 +31,7 @@ class LSTM(nn.Module):
         projected = F.linear(inputs.vectors, torch.cat(self._each("weight_ih_l0")), biases)
         recurrent = torch.stack(self._each("weight_hh_l0"))
         states: Tensor = _Recurrence.apply(  # type: ignore[no-untyped-call]
-            projected, recurrent, initial, inputs.index, torch.stack(self._orders(inputs, lengths))
+            projected, recurrent, initial, inputs.places, torch.stack(self._orders(inputs, lengths))
         )
         return states
 
@@ -41,13 +41,13 @@ class LSTM(nn.Module):
         for direction, (module, order) in enumerate(zip(self.directions, orders, strict=True)):
             hidden = None if initial is None else initial[direction, None].contiguous()
             start = None if hidden is None else (hidden, torch.zeros_like(hidden))
-            read = module(F.embedding(inputs.index.gather(1, order), inputs.vectors), start)[0]
+            read = module(F.embedding(inputs.places.gather(1, order), inputs.vectors), start)[0]
             states.append(read.take_along_dim(order[..., None], 1))
         return torch.cat(states, -1)
 
     def _orders(self, inputs: Embedded, lengths: Tensor) -> list[Tensor]:
         """For each direction, the token [B, T] that it reads at each step."""
-        ahead = torch.arange(inputs.index.shape[1], device=lengths.device).expand_as(inputs.index)
+        ahead = torch.arange(inputs.places.shape[1], device=lengths.device).expand_as(inputs.places)
         back = lengths[:, None] - 1 - ahead
         return [ahead, torch.where(back < 0, ahead, back)][: len(self.directions)]
 

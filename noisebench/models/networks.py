@@ -149,11 +149,12 @@ class Network(nn.Module):
         return next(self.parameters()).device
 
     def forward(self, embedded: Embedded, lengths: Tensor) -> Outputs:
-        width = embedded.index.shape[1] - isinstance(self.encoder, FinalLayer)
+        width = embedded.places.shape[1] - isinstance(self.encoder, FinalLayer)
         mask = torch.arange(width, device=lengths.device) < lengths[:, None]
         states, tokens, sentence = self.encoder(embedded, lengths, mask)
-        slots = self.slot_head and self.slot_head(tokens)
-        intents = self.intent_head and self.intent_head(sentence, mask[:, : sentence.shape[1]])
+        slots = self.slot_head(tokens) if self.slot_head else None
+        pooled = mask[:, : sentence.shape[1]]
+        intents = self.intent_head(sentence, pooled) if self.intent_head else None
         return Outputs(mask, states, slots, intents)
 
     def losses(self, outputs: Outputs, labels: Labels) -> tuple[Tensor, Tensor]:

@@ -47,7 +47,7 @@ class Objective:
         embedded = self.network.embedder(*inputs)
         # Cut here, the graph above can take several backward passes and the embedder only one.
         vectors = embedded.vectors.detach().requires_grad_()
-        figures = self._above(Embedded(vectors, embedded.index), labels)
+        figures = self._above(Embedded(vectors, embedded.places), labels)
         torch.autograd.backward(embedded.vectors, vectors.grad)
         return figures
 
@@ -56,11 +56,11 @@ class Objective:
         clean = noisy = embedded
         clean_labels = noisy_labels = labels
         if recipe.noise:
-            clean, noisy = (Embedded(embedded.vectors, half) for half in embedded.index.chunk(2))
+            clean, noisy = (Embedded(embedded.vectors, half) for half in embedded.places.chunk(2))
             clean_labels, noisy_labels = map(Labels._make, _halves(labels))
         for name, settings in recipe.cuts:
             if name == "tokencut":  # vector 0 is zero, so cutting the index keeps words shared
-                index = functional.token_cut(noisy.index[..., None], **settings)[..., 0]
+                index = functional.token_cut(noisy.places[..., None], **settings)[..., 0]
                 noisy = Embedded(noisy.vectors, index)
             else:
                 noisy = Embedded.of(_DENSE_CUTS[name](noisy.dense(), **settings))

@@ -1,10 +1,10 @@
 """A pretrained transformer as an embedder: a word's vector is that of its first piece."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
@@ -18,6 +18,8 @@ from noisebench.models.embedded import Embedded
 from noisebench.models.functional import dropout
 
 _PIECES_PER_WORD = 24  # the rest of a longer word is left out
+# No pickle, and no code from the hub: recent releases fetch compiled kernels unless told not to.
+_WEIGHTS_ONLY = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
 
 
 class TransformerEmbedder(nn.Module):
@@ -32,7 +34,7 @@ class TransformerEmbedder(nn.Module):
                 config = AutoConfig.from_pretrained(source, trust_remote_code=False)
                 self.tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
                 self.transformer = (
-                    AutoModel.from_pretrained(source, use_safetensors=True, trust_remote_code=False)
+                    AutoModel.from_pretrained(source, **_WEIGHTS_ONLY)
                     if load_weights
                     else AutoModel.from_config(config, trust_remote_code=False)
                 ).float()
@@ -84,7 +86,10 @@ class TransformerEmbedder(nn.Module):
         return {word: pieces[:most] or unknown for word, pieces in zip(words, split, strict=True)}
 
     def forward(self, index: Tensor, pieces: Tensor, sizes: Tensor) -> Embedded:
-        mask = torch.arange(pieces.shape[1], device=pieces.device) < sizes[:, None]
+        width = pieces.shape[1]
+        real = torch.arange(width, device=pieces.device) < sizes[:, None]
+        # A full mask is taken as it is; transformers would inspect a flat one from the host.
+        mask = torch.where(real, 0.0, -1e4)[:, None, None].expand(-1, 1, width, width)
         # bfloat16 needs no loss scaling, and so no look at the gradients from the host.
         mixed = pieces.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
         with torch.autocast("cuda", torch.bfloat16, enabled=mixed):
@@ -95,12 +100,16 @@ class TransformerEmbedder(nn.Module):
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    """Leave out transformers' report on the pretraining head, which is not wanted here."""
+    """Leave out transformers' report on the unused pretraining head, and its bars in a log."""
     from transformers import logging
 
-    before: Any = logging.get_verbosity()
+    before, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
     logging.set_verbosity_error()
+    if not sys.stderr.isatty():
+        logging.disable_progress_bar()
     try:
         yield
     finally:
         logging.set_verbosity(before)
+        if bars:
+            logging.enable_progress_bar()

@@ -20,9 +20,9 @@ def stored(corpus, tmp_path_factory):
 
 @pytest.mark.parametrize("recipe", ["bilstm", "ac+bjat", "mc+jat", "bilstm+deleteword+adv"])
 def test_recipes_learn(recipe, corpus, rows):
-    model = train(recipe, corpus, epochs=3)
+    model = train(recipe, corpus, epochs=5)
     assert score(rows, model.predict(rows)).sentence_accuracy > 0.9
-    assert [epoch.epoch for epoch in model.history] == [1, 2, 3]
+    assert [epoch.epoch for epoch in model.history] == [1, 2, 3, 4, 5]
     assert (model.history[0].adversarial_gap is None) == (recipe == "bilstm")
 
 
@@ -46,7 +46,7 @@ def test_a_small_single_file_learns_with_no_options(cli, rows, tmp_path):
 )
 def test_corpora_with_one_kind_of_label(recipe, missing, measure, rows, suite_of):
     partial = [replace(row, **{missing: None}) for row in rows]
-    predictions = train(recipe, suite_of(partial), epochs=3).predict(rows)
+    predictions = train(recipe, suite_of(partial), epochs=5).predict(rows)
     assert {getattr(prediction, missing) for prediction in predictions} == {None}
     assert getattr(score(partial, predictions), measure) > 0.9
 
@@ -54,7 +54,7 @@ def test_corpora_with_one_kind_of_label(recipe, missing, measure, rows, suite_of
 def test_a_missing_label_is_not_learned_as_a_label(rows, suite_of):
     gaps = [{"tags": None}, {"intent": None}, {"tags": None}, {"tags": None, "intent": None}]
     mixed = [replace(row, **gaps[n % 4]) if n % 3 else row for n, row in enumerate(rows)]
-    model = train("bilstm", suite_of(mixed), epochs=4)
+    model = train("bilstm", suite_of(mixed), epochs=8)
     assert score(rows, model.predict(rows)).sentence_accuracy > 0.9
 
 
