@@ -1,8 +1,10 @@
 """What a model answered in place of what."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from functools import lru_cache
+from typing import Literal
 
+import msgspec
 import numpy as np
 
 from noisebench.metrics.counts import Counts
@@ -10,7 +12,7 @@ from noisebench.prediction import Prediction
 from noisebench.utterance import Span, spans_of
 
 
-class Confusion(NamedTuple):
+class Confusion(msgspec.Struct, frozen=True, gc=False):
     """A missed slot has no `predicted`, and an extra one no `gold`.
 
     The same slot type on both sides means that the slot starts or ends at the wrong token.
@@ -21,29 +23,32 @@ class Confusion(NamedTuple):
     predicted: str | None
 
 
+Confusions = tuple[Confusion, ...]
 SlotPair = tuple[Span | None, Span | None]
+# Most rows keep their tags from set to set, and from model to model.
+_spans = lru_cache(maxsize=2**14)(spans_of)
 
 
-def confusions(counts: Counts, predictions: Sequence[Prediction]) -> dict[int, list[Confusion]]:
+def confusions(counts: Counts, predictions: Sequence[Prediction]) -> dict[int, Confusions]:
     """The confusions of every row that `counts` scores as wrong, by the row's position."""
-    found: dict[int, list[Confusion]] = {}
+    found: dict[int, Confusions] = {}
     for row in np.flatnonzero(counts.has_slots & ~counts.slots_right).tolist():
-        found[row] = [
+        found[row] = tuple(
             Confusion("slot", gold.type if gold else None, guess.type if guess else None)
             for gold, guess in wrong_slots(counts.gold[row].tags or (), predictions[row])
-        ]
+        )
     for row in np.flatnonzero(counts.has_intent & ~counts.intent_right).tolist():
         confusion = Confusion("intent", counts.gold[row].intent, predictions[row].intent)
-        found.setdefault(row, []).append(confusion)
+        found[row] = (*found.get(row, ()), confusion)
     return found
 
 
-def wrong_slots(tags: Sequence[str], prediction: Prediction) -> list[SlotPair]:
+def wrong_slots(tags: tuple[str, ...], prediction: Prediction) -> list[SlotPair]:
     """Each gold slot that was not found, with the wrong slot that overlaps it most; then the rest.
 
     No slot is in two pairs, so the pairs add up to the false negatives and false positives of F1.
     """
-    gold, predicted = spans_of(tags), spans_of(prediction.tags or ())
+    gold, predicted = _spans(tags), _spans(prediction.tags or ())
     extra = [span for span in predicted if span not in gold]
     pairs: list[SlotPair] = []
     for span in gold:

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from noisebench.metrics.across import CLEAN
-from noisebench.metrics.confusions import Confusion, confusions
+from noisebench.metrics.confusions import Confusion, Confusions, confusions
 from noisebench.metrics.counts import count
 from noisebench.prediction import Prediction
 from noisebench.runs.run import Run
@@ -20,7 +20,7 @@ class Breakage(msgspec.Struct, frozen=True, gc=False):
     clean_answer: Prediction
     noisy: Utterance
     noisy_answer: Prediction
-    confusions: list[Confusion]
+    confusions: Confusions
 
 
 class Tally(NamedTuple):

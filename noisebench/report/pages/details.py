@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from math import sqrt
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -25,7 +26,6 @@ from noisebench.report.pages.grid import (
 from noisebench.report.pages.overview import METRIC_NAMES, Noises, noise_columns
 from noisebench.report.scores import evaluation_tables
 
-_MAX_CONFUSIONS = 40
 _WORDS = {
     "unk": "unseen words",
     "unk_slot": "unseen, in slots",
@@ -86,8 +86,9 @@ class _Details:
         return [*self._confusions("slot"), *self._confusions("intent")]
 
     def scores(self) -> list[Grid]:
-        tables = evaluation_tables(self.model.evaluation)
-        return [grid_of(tables[0]._replace(title="What evaluate prints", notes=()))]
+        table = evaluation_tables(self.model.evaluation)[0]
+        title = "Each set’s score, with its bootstrap interval over utterances"
+        return [grid_of(table._replace(title=title, notes=()))]
 
     def _by_group(
         self,
@@ -118,19 +119,20 @@ class _Details:
             loss = loss_of(score(CLEAN, group), mean(score(noise, group) for noise in self.noises))
             return size(CLEAN, group) * (loss or 0)
 
-        def row(group: str) -> list[Tile]:
-            clean = score(CLEAN, group)
-            return [
-                Tile(names[group] if names else group),
-                Tile(plain(clean).text, f"of {size(CLEAN, group):,}"),
-                *(
-                    against_clean(clean, score(noise, group), self.model.link(noise, kind, group))
-                    for noise in self.noises
-                ),
-            ]
+        def tile(name: str, group: str) -> Tile:
+            found = against_clean(score(CLEAN, group), score(name, group))
+            if name == CLEAN or field == "words":  # noise moves words from group to group
+                return found._replace(detail=f"of {size(name, group):,}")
+            return found if names else found._replace(link=self.model.link(name, kind, group))
 
-        order = [key for key in names if key in groups] if names else sorted(groups, key=cost)[::-1]
-        title += "" if names else ", the costliest first"
+        def row(group: str) -> list[Tile]:
+            tiles = (tile(name, group) for name in (CLEAN, *self.noises))
+            return [Tile(names[group] if names else group), *tiles]
+
+        if names:
+            order = [key for key in names if key in groups]
+        else:
+            order, title = sorted(groups, key=cost, reverse=True), f"{title}, the costliest first"
         return self._grid(title, kind, list(map(row, order[: self.max_rows])), len(order))
 
     def _confusions(self, of: str) -> list[Grid]:
@@ -139,7 +141,7 @@ class _Details:
         for noise in self.noises:
             added += tallies[noise] - tallies[CLEAN]
         order = [confusion for confusion, _ in added.most_common() if confusion.of == of]
-        kept = order[: min(self.max_rows, _MAX_CONFUSIONS)]
+        kept = order[: self.max_rows]
         rise = {(c, n): tallies[n][c] - tallies[CLEAN][c] for c in kept for n in self.noises}
         most = max(rise.values(), default=1)
 
@@ -147,7 +149,7 @@ class _Details:
             what = described(confusion)
             tiles = [
                 plain(tallies[noise][confusion])._replace(
-                    style=share_shade("tint", rise[confusion, noise] / most),
+                    style=share_shade("tint", sqrt(max(0, rise[confusion, noise]) / most)),
                     link=self.model.link(noise, "mistake", what),
                 )
                 for noise in self.noises

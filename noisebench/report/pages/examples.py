@@ -41,8 +41,8 @@ class Example(msgspec.Struct, array_like=True):
 
 
 def described(confusion: Confusion) -> str:
-    of, gold, predicted = confusion
-    if of == "intent":
+    gold, predicted = confusion.gold, confusion.predicted
+    if confusion.of == "intent":
         return f"intent {gold} → {predicted or 'none'}"
     if gold is None or predicted is None:
         return f"extra {predicted}" if gold is None else f"missed {gold}"
@@ -79,7 +79,7 @@ def _by_turns(broken: Sequence[Breakage]) -> Iterator[Breakage]:
 
 def _example(noise: str, breakage: Breakage) -> Example:
     clean, noisy, answer = breakage.clean, breakage.noisy, breakage.noisy_answer
-    slot_types = [(gold, guess) for of, gold, guess in breakage.confusions if of == "slot"]
+    slot_types = [(each.gold, each.predicted) for each in breakage.confusions if each.of == "slot"]
     pairs = wrong_slots(noisy.tags or (), answer) if slot_types else []
     # Where a slot was missed or invented, the marked utterance already shows its words.
     expected = [_words(noisy, gold) if gold and guess else "" for gold, guess in pairs]

@@ -28,8 +28,12 @@ class Grid(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def grid_of(table: Table) -> Grid:
-    styles = ["words" if is_text else "" for is_text in table.text_columns()]
+def grid_of(table: Table, bold: str | None = None) -> Grid:
+    """`bold` is the heading of a column that stands out."""
+    styles = [
+        "words" if is_text else "ranking" if title == bold else ""
+        for title, is_text in zip(table.header, table.text_columns(), strict=True)
+    ]
 
     def tiles(row: Sequence[Cell]) -> list[Tile]:
         return [plain(cell)._replace(style=style) for cell, style in zip(row, styles, strict=True)]
@@ -42,7 +46,7 @@ def plain(cell: Cell) -> Tile:
 
 
 def signed(gap: float | None) -> str:
-    return "" if gap is None else f"{100 * gap:+z.1f}".replace("-", "−")
+    return "" if gap is None else f"{100 * gap:+z.1f}".replace("-", "−").replace("+0.0", "0.0")
 
 
 def loss_shade(loss: float | None) -> str:

@@ -22,12 +22,8 @@
 
   // The fields are those of Example in examples.py.
   function exampleOf(fields) {
-    const [noise, id, intent, slots, mistakes, clean, noisy, ...intents] = fields;
-    const [cleanIntent, noisyIntent, intentIsWrong] = intents;
-    return {
-      ...{ noise, id, intent, slots, mistakes, clean, noisy },
-      ...{ cleanIntent, noisyIntent, intentIsWrong },
-    };
+    const [noise, id, intent, slots, mistakes, clean, noisy, cleanIntent, noisyIntent, intentIsWrong] = fields;
+    return { noise, id, intent, slots, mistakes, clean, noisy, cleanIntent, noisyIntent, intentIsWrong };
   }
 
   function holds(example, words) {
@@ -66,14 +62,15 @@
 
   function card(example) {
     const mistakes = example.mistakes.map(([what, words]) => {
-      const gold = words ? [", in ", element("q", "", element("bdi", "", words))] : [];
+      const gold = words ? ["; gold is ", element("q", "", element("bdi", "", words))] : [];
       return element("li", "", what, ...gold);
     });
     const about = element(
       "div",
       "about",
       element("bdi", "noise", example.noise),
-      element("span", "id", " id ", element("bdi", "", example.id)),
+      " ",
+      element("span", "id", "id ", element("bdi", "", example.id)),
       element("ul", "", ...mistakes),
     );
     const pair = element(
@@ -99,10 +96,11 @@
 
   // Each choice shows how many utterances it would leave, given the other filters.
   function offerChoices(facet, examples, candidates) {
-    const counts = new Map(filters[facet] ? [[filters[facet], 0]] : []);
+    const counts = new Map();
     for (const example of candidates) {
       for (const value of FACETS[facet](example)) counts.set(value, (counts.get(value) ?? 0) + 1);
     }
+    if (filters[facet] && !counts.has(filters[facet])) counts.set(filters[facet], 0);
     const select = one(`[name=${facet}]`);
     select.replaceChildren(new Option("All", ""));
     for (const [value, count] of [...counts].sort((a, b) => b[1] - a[1])) {
@@ -146,6 +144,15 @@
     history.replaceState(null, "", `#${new URLSearchParams(set)}`);
   }
 
+  // The sections above the one being read change height with the model.
+  function keepingPlace(work) {
+    const box = (section) => section.getBoundingClientRect();
+    const anchor = [...all("section")].findLast((section) => box(section).top < innerHeight / 2);
+    const before = anchor && box(anchor).top;
+    work();
+    if (anchor) scrollBy(0, box(anchor).top - before);
+  }
+
   function goToList() {
     one("#utterances").scrollIntoView();
     one("#utterances h2").focus({ preventScroll: true });
@@ -164,7 +171,7 @@
   });
   document.addEventListener("input", ({ target }) => {
     if (target.name === "measure") showOnly("measure", target.value);
-    else change({ model: filters.model, ...filters, [target.name]: target.value });
+    else keepingPlace(() => change({ ...filters, [target.name]: target.value }));
   });
   window.addEventListener("popstate", () => {
     if (isFiltered(location.hash) || !location.hash) apply(filtersIn(location.hash));

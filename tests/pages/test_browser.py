@@ -1,0 +1,238 @@
+import pytest
+
+import noisebench
+from noisebench.report.pages import leaderboard_page
+from noisebench.report.table import Table
+from noisebench.workflows.report import report
+
+PHONE = {"width": 360, "height": 740}
+# The lowest WCAG contrast ratio of any text to the nearest background behind it.
+LOWEST_CONTRAST = """() => {
+  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((value) => value / 255)
+    .map((value) => (value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4))
+    .reduce((sum, value, index) => sum + value * [0.2126, 0.7152, 0.0722][index], 0.05);
+  const behind = (node) => {
+    const colour = getComputedStyle(node).backgroundColor;
+    return colour === "rgba(0, 0, 0, 0)" ? behind(node.parentElement) : colour;
+  };
+  const row = document.querySelector("tbody").insertRow();
+  for (const hue of ["loss", "gain", "tint"]) for (const shade of "012345") {
+    Object.assign(row.insertCell(), { className: hue + shade, textContent: "1" });
+  }
+  const texts = [...document.body.querySelectorAll(":not(script, option)")]
+    .filter((node) => [...node.childNodes].some((child) => child.data?.trim()));
+  return Math.min(...texts.map((node) => {
+    const ratio = light(getComputedStyle(node).color) / light(behind(node));
+    return Math.max(ratio, 1 / ratio);
+  }));
+}"""
+
+
+@pytest.fixture(scope="module")
+def both(runs, tmp_path_factory):
+    return report(runs, tmp_path_factory.mktemp("page") / "report.html")
+
+
+def texts(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
+
+
+def rows_of(page, selector):
+    return [" ".join(text.split()) for text in page.locator(selector).all_inner_texts()]
+
+
+def listed(page):
+    return texts(page, "#examples .id bdi")
+
+
+def test_the_first_screen_names_the_worst_noise_and_leads_to_its_utterances(visit, both):
+    page = visit(both, viewport=PHONE)
+    assert texts(page, "h1:visible") == ["typos hurts brittle most"]
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    assert page.locator("#overview td a").first.bounding_box()["y"] < PHONE["height"] - 50
+    page.get_by_role("link", name="See the 3 utterances it broke").click()
+    assert 0 < page.locator("#examples li").first.bounding_box()["y"] < PHONE["height"]
+    assert listed(page) == ["1", "2", "3"]
+    assert texts(page, "#examples del") == ["york", "monday", "weather"]
+    assert texts(page, "#examples ins") == ["yrok", "mnoday", "waether"]
+    assert texts(page, ".clean .slot")[0] == "new york✓ city"
+    assert texts(page, ".noisy .slot:not(.right)") == ["new✗ city", "mnodaymissed day"]
+    assert texts(page, ".noisy .intent") == ["✓ travel", "✓ travel", "✗ travel"]
+    assert texts(page, ".about li") == [
+        "wrong bounds of city; gold is new yrok",
+        "missed day",
+        "intent weather → travel",
+    ]
+
+
+def test_the_tables_show_the_scores(visit, both):
+    page = visit(both)
+    assert rows_of(page, "#overview tr:visible") == [
+        "model clean typos chatter mean noisy",
+        "brittle 88.9 50.0 −38.9 88.9 0.0 69.4 −19.4",
+        "sturdy 88.9 75.0 −13.9 88.9 0.0 81.9 −6.9",
+    ]
+    for tab, sturdy in {
+        "ΔF1": "sturdy 88.9 13.9 0.0 6.9",
+        "ρ": "sturdy brittle 64.3 +25.0 – 0.0 64.3 +12.5",
+        "Broken": "sturdy 66.7 2 of 3 33.3 1 of 3",
+    }.items():
+        page.get_by_role("radio", name=tab).check()
+        assert rows_of(page, "#overview tr:visible")[-1] == sturdy
+    assert rows_of(page, "#slots tbody tr:visible") == [
+        "city 100.0 of 3 66.7 −33.3 85.7 −14.3",
+        "day 66.7 of 2 0.0 −66.7 100.0 +33.3",
+    ]
+    assert "weather → travel 0 2 0" in rows_of(page, "#confusions tr:visible")
+    assert rows_of(page, "#words tbody tr:visible")[0].startswith("unseen words 80.0 of 5")
+    assert rows_of(page, "#damage tbody tr")[1] == "slot words lost D_SEM 50.0 0.0"
+
+
+def test_filters_combine_and_live_in_the_address(visit, both):
+    page = visit(both)
+    filters = page.get_by_role("search")
+    assert listed(page) == ["1", "2", "3", "3"]
+    for label, value, ids in [
+        ("Slot type", "city", ["1", "3"]),
+        ("Intent", "weather", ["3"]),
+        ("Slot type", "", ["3", "3"]),
+        ("Noise", "chatter", ["3"]),
+    ]:
+        filters.get_by_role("combobox", name=label).select_option(value)
+        assert listed(page) == ids
+    assert texts(page, "[name=noise] option") == ["All", "typos (1)", "chatter (1)"]
+    page.get_by_role("button", name="Clear").click()
+    filters.get_by_role("searchbox").fill("YROK fly")
+    assert listed(page) == ["1"]
+    filters.get_by_role("combobox", name="Model").select_option("sturdy")
+    assert texts(page, "#status") == ["No broken utterance matches."]
+    assert texts(page, "h1:visible") == ["typos hurts sturdy most"]
+    filters.get_by_role("searchbox").fill("2")
+    page.reload()
+    assert listed(page) == ["2"]
+
+    page.locator("#slots tr:visible", has_text="city").get_by_role("link").click()
+    assert texts(page, ".about li") == ["extra city"]
+    page.go_back()
+    assert listed(page) == ["2"]
+
+
+def test_the_keyboard_reaches_a_cell_and_its_utterances(visit, both):
+    page = visit(both)
+    page.get_by_role("radio", name="Slot F1").focus()
+    for key in ("Tab", "Tab", "Tab", "ArrowDown", "ArrowDown", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    assert page.url.endswith("#model=sturdy&noise=chatter")
+    assert texts(page, ":focus") == ["Right when clean, wrong when noisy"]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_all_text_has_enough_contrast(visit, both, scheme):
+    assert visit(both, color_scheme=scheme).evaluate(LOWEST_CONTRAST) >= 4.5
+
+
+def test_without_scripts_every_table_shows(visit, both):
+    page = visit(both, java_script_enabled=False)
+    assert page.locator("table:visible").count() == page.locator("table").count() > 20
+
+
+def test_severity_curves_paging_and_folding(visit, tmp_path):
+    suite = noisebench.load_suite("demo")
+    tags = {w: t for row in suite.clean for w, t in zip(row.tokens, row.tags, strict=True)}
+
+    def model(batch):
+        return [{"tags": [tags.get(word, "O") for word in row["tokens"]]} for row in batch]
+
+    scores = noisebench.evaluate(model, suite, sample=80, sweep=[0.5, 1], output=tmp_path / "run")
+    page = visit(report(tmp_path / "run", tmp_path / "report.html"))
+    assert sorted(texts(page, ".charts figcaption")) == sorted(scores.sweep)
+    chart = page.locator(".charts figure", has_text="keyboard")
+    ticks = {
+        int(tick.text_content()): float(tick.get_attribute("y")) - 4
+        for tick in chart.locator("text[text-anchor=end]").all()
+    }
+    per_point = (ticks[min(ticks)] - ticks[100]) / (100 - min(ticks))
+    points = chart.locator("polyline").get_attribute("points").split()
+    drawn = [100 - (float(point.split(",")[1]) - ticks[100]) / per_point for point in points]
+    assert drawn == pytest.approx([100 * p.slot_f1 for p in scores.sweep["keyboard"]], abs=0.1)
+
+    first = texts(page, "#examples > li")
+    page.get_by_role("button", name="Next").click()
+    assert texts(page, "#status")[0].startswith("11–20 of ")
+    assert set(first).isdisjoint(texts(page, "#examples > li"))
+    assert page.locator("#slots tbody tr:visible").count() == 8
+    page.locator("#slots").get_by_role("button", name="Show all").click()
+    slots = {name for each in scores.sets.values() for name, s in each.slots.items() if s.support}
+    assert set(texts(page, "#slots tbody th:visible")) == slots
+
+
+def test_markup_stays_text_and_any_script_keeps_its_spacing(visit, make_suite, tmp_path):
+    markup = "</script><script>alert(1)</script><!--<img/src=x/onerror=alert(2)>&amp;\"'{{7*7}}"
+    name = "<img src=x onerror=alert(3)>&\"'+#=%41"
+    pairs = [
+        ([markup, "x"], [markup, "y\u202e"], "{} {}"),
+        (["طقس", "القاهرة"], ["طقس", "القاهره"], "{}  {}؟"),
+        (["🙂去", "北京"], ["🙂去", "背景"], "{}{}。"),
+    ]
+
+    def rows(side):
+        return [
+            {"id": f"{markup}{n}", "source": f"{markup}{n}", "tokens": pair[side]}
+            | {"text": pair[2].format(*pair[side]), "tags": ["O", f"B-{markup}"], "intent": markup}
+            for n, pair in enumerate(pairs)
+        ]
+
+    def model(batch):
+        known = [clean for clean, _, _ in pairs]
+        return [
+            {"tags": ["O", f"B-{markup}"], "intent": markup}
+            if list(row["tokens"]) in known
+            else {"tags": ["O", "O"], "intent": name}
+            for row in batch
+        ]
+
+    suite = make_suite({"clean": rows(0), name: rows(1)}, name=name)
+    noisebench.evaluate(model, suite, output=tmp_path / name)
+    path = report(tmp_path / name, tmp_path / "report.html")
+    page = visit(path, viewport=PHONE)
+    assert page.title() == f"{name} · noisebench report"
+    assert texts(page, "h1") == [f"{name} hurts {name} most"]
+    assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
+    for section in ("#slots", "#intents", "#confusions"):
+        page.locator(section).get_by_role("link").first.dispatch_event("click")
+        assert listed(page) == [f"{markup}{n}" for n in range(3)]
+    lines = page.locator(".noisy .text")
+    directions = lines.evaluate_all("all => all.map(line => getComputedStyle(line).direction)")
+    assert directions == ["ltr", "rtl", "ltr"]
+    page.locator(".tag").evaluate_all("all => all.forEach(tag => tag.remove())")
+    assert lines.all_text_contents() == [f"{markup} y\\u202e", "طقس  القاهره؟", "🙂去背景。"]
+    assert texts(page, "#examples ins") == ["y\\u202e", "القاهره", "背景"]
+
+
+def test_the_leaderboard_sorts(visit, tmp_path):
+    name = "</td><script>alert(1)</script>"
+    rows = [["b", -0.05, 0.9], [name, None, 0.8], ["a10", 1.0, 0.7], ["a9", 0.2, 0.09]]
+    path = tmp_path / "board.html"
+    path.write_text(leaderboard_page([Table(name, ["model", "ρ", "noisy"], rows, [name])]), "utf-8")
+    page = visit(path, viewport=PHONE)
+    assert texts(page, "h2, .notes li") == [name, name]
+    assert rows_of(page, "tbody tr")[0] == "b 1 90.0 -5.0"
+    for heading, order, direction in [
+        ("ρ", ["a10", "a9", "b", name], "descending"),
+        ("ρ", ["b", "a9", "a10", name], "ascending"),
+        ("model", [name, "a9", "a10", "b"], "ascending"),
+        ("rank", ["b", name, "a10", "a9"], "ascending"),
+    ]:
+        page.get_by_role("button", name=heading).press("Enter")
+        assert texts(page, "tbody th") == order
+        assert texts(page, f"[aria-sort={direction}]") == texts(page, "[aria-sort]") == [heading]
+
+
+def test_the_leaderboard_command_prints_the_page(cli, visit, runs, tmp_path):
+    for run in runs:
+        noisebench.submit(run, run.name, board=tmp_path / "board")
+    outcome = cli("leaderboard", "--board", tmp_path / "board", "--format", "html")
+    (tmp_path / "index.html").write_text(outcome.out, "utf-8")
+    page = visit(tmp_path / "index.html")
+    assert texts(page, "tbody th, td.ranking") == ["sturdy", "81.9", "brittle", "69.4"]
