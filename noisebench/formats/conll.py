@@ -60,7 +60,7 @@ def _blocks(source: Source, header: str | None) -> Iterator[tuple[int, list[str]
             if len(block) > 2 * limits.TOKENS:
                 raise source.error(
                     number - len(block) + 1,
-                    f"over the limit of {limits.TOKENS:,} tokens; end each utterance with a blank line",
+                    f"over the limit of {limits.TOKENS:,} tokens; a blank line ends an utterance",
                 )
         elif block:
             yield number - len(block), block

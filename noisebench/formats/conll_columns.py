@@ -104,7 +104,7 @@ def _counts_from(first: int, sentences: list[list[list[str]]]) -> bool:
 
 
 def _assign(columns: Columns, sentences: list[list[list[str]]], source: Source) -> None:
-    given = {
+    given: dict[str, int | None] = {
         role: _position(role, columns.width, source)
         for role in ("tokens", "tags", "intent")
         if role in source.roles
@@ -121,7 +121,7 @@ def _assign(columns: Columns, sentences: list[list[list[str]]], source: Source) 
         columns.tokens = free.pop(1 if len(free) > 1 and tag_like == free[:1] else 0)
     tag_like = [n for n in tag_like if n in free]
     bare = [n for n in free if "O" in cells[n]]
-    columns.tags = given.get("tags", (tag_like or bare or free or [None])[-1])
+    columns.tags = given.get("tags", max(tag_like or bare or free, default=None))
     rivals = [
         n + 1
         for n in tag_like[:-1]

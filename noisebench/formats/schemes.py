@@ -58,7 +58,7 @@ class Scheme(Enum):
                 if start and tags[start - 1][2:] == slot_type:
                     written[start] = f"B-{slot_type}"
             elif self is not Scheme.BARE:
-                _, _, last, single = _PREFIXES[self]
+                last, single = _PREFIXES[self][2], _PREFIXES[self][3]
                 written[end - 1] = f"{last}-{slot_type}"
                 written[start] = f"{'B' if end - start > 1 else single}-{slot_type}"
         return tuple(written)

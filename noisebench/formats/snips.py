@@ -35,7 +35,7 @@ class _Dialect:
     )  # by intent and slot name
 
 
-def by_intent(document: object) -> dict[str, list[Any]] | None:
+def by_intent(document: Any) -> dict[str, list[Any]] | None:
     """Each intent's utterances, or None if this is no Snips file."""
     if not isinstance(document, dict):
         return None

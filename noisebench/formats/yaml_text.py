@@ -48,7 +48,7 @@ def _check_limits(text: str, source: Source) -> None:
     """Measure what aliases would expand to, before anything follows them."""
     stack, anchors, aliased = [_Extent()], dict[str | None, _Extent](), 0
     for event in yaml.parse(text, _Loader):
-        line, done = event.start_mark.line + 1, _Extent(size=0)
+        line, done = line_of(event), _Extent(size=0)
         if isinstance(event, yaml.CollectionStartEvent):
             stack.append(_Extent(event.anchor))
         elif isinstance(event, yaml.CollectionEndEvent):
@@ -72,7 +72,7 @@ def _check_limits(text: str, source: Source) -> None:
         stack[-1].height = max(stack[-1].height, done.height)
 
 
-def line_of(node: yaml.Node) -> int:
+def line_of(node: Any) -> int:
     return int(node.start_mark.line) + 1
 
 

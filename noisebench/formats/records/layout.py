@@ -124,7 +124,7 @@ class Layout:
             yield {key: record[key] for key in self.order if key in record} | record
 
     def _extras(self, utterance: Utterance, owned: set[str], target: Target) -> Record:
-        extras = {}
+        extras: Record = {}
         for key, value in (utterance.meta or {}).items():
             stale = isinstance(value, list) and len(value) != len(utterance.tokens)
             if key in self.per_token and stale:
