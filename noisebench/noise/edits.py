@@ -1,6 +1,7 @@
 """What a noise proposes, and the one function that carries it out with the labels kept right."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from noisebench.errors import InputError
@@ -24,22 +25,23 @@ class Edit(NamedTuple):
 
 # The dict replaces single tokens, by their index.
 Edits = dict[int, str] | list[Edit]
+_RANGE = itemgetter(0, 1)
 
 
 def apply_edits(row: Utterance, edits: Edits) -> Utterance:
     """The noisy row. A deletion that would leave a slot or the row empty is left out."""
     tags, text = row.tags, row.text
-    tokens = list(row.tokens)
+    tokens = [*row.tokens]
     if isinstance(edits, dict):
         for index in edits:
             tokens[index] = edits[index]
         if text is not None and edits:
             text = weave(gaps_of(row), tokens)
     elif edits:
-        labels = list(tags or ["O"] * len(tokens))
+        labels = [*tags] if tags else ["O"] * len(tokens)
         gaps = None if text is None else gaps_of(row)
         # From the right, so that the indices of the edits still to come stay true.
-        for edit in reversed(sorted(edits, key=lambda edit: edit[:2])):  # noqa: C413 (keeps ties)
+        for edit in sorted(edits, key=_RANGE)[::-1] if len(edits) > 1 else edits:
             if _splice_tags(labels, edit):
                 if gaps:
                     splice_gaps(gaps, tokens, edit.start, edit.end, edit.tokens)
@@ -47,6 +49,15 @@ def apply_edits(row: Utterance, edits: Edits) -> Utterance:
         tags = None if tags is None else tuple(labels)
         text = weave(gaps, tokens) if gaps else None
     return Utterance(row.id, tuple(tokens), tags, row.intent, text, row.source or row.id, row.meta)
+
+
+def opened(row: Utterance) -> list[str]:
+    """The row's tags with a `B-` to open every slot, or all `O` if it has none."""
+    tags = [*row.tags] if row.tags else ["O"] * len(row.tokens)
+    for index, tag in enumerate(tags):
+        if tag != "O" and tag[0] == "I" and not continues(tags, index):
+            tags[index] = f"B{tag[1:]}"
+    return tags
 
 
 def continues(tags: Sequence[str], index: int) -> bool:

@@ -6,8 +6,6 @@ from functools import lru_cache
 # This edition of Unicode's tables is in every Python, so the bytes never follow an upgrade.
 from unicodedata import ucd_3_2_0 as unicode
 
-from noisebench.noise.randomness import Random
-
 _EVERYDAY = {
     "LATIN": string.ascii_lowercase,
     "CYRILLIC": "абвгдежзийклмнопрстуфхцчшщыьэюя",
@@ -41,17 +39,19 @@ def alphabet_neighbours(character: str) -> str:
     return "".join(nearest[:4])
 
 
-def slip(word: str, place: int, kind: int, random: Random) -> str:
+def slip(word: str, place: int, kind: int, draw: int) -> str:
     """Add a character beside `word[place]`, replace it, delete it, or swap it with the next.
 
     The word always changes and never vanishes: a slip that cannot be made becomes a replacement.
+    `draw` is a random number of 21 bits or more, which chooses any new character.
     """
     if kind == DELETE and len(word) > 1:
         return word[:place] + word[place + 1 :]
     if kind == SWAP and word[place + 1 : place + 2] not in ("", word[place]):
         return word[:place] + word[place + 1] + word[place] + word[place + 2 :]
-    new = random.choice(others_like(word[place]))
+    others = others_like(word[place])
+    new = others[draw % len(others)]
     if kind == ADD:
-        place += random.state >> 20 & 1  # before or after, from a spare bit of that draw
+        place += draw >> 20 & 1  # before or after
         return f"{word[:place]}{new}{word[place:]}"
     return f"{word[:place]}{new}{word[place + 1 :]}"

@@ -11,8 +11,11 @@ def load_pretrained(name: str, model_class: str, reader_class: str) -> tuple[Any
     import transformers
 
     transformers.logging.disable_progress_bar()
+    transformers.logging.set_verbosity_error()
     try:
-        model = getattr(transformers, model_class).from_pretrained(name, use_safetensors=True)
+        model = getattr(transformers, model_class).from_pretrained(
+            name, use_safetensors=True, use_kernels=False
+        )
         return model.eval(), getattr(transformers, reader_class).from_pretrained(name)
     except (OSError, ValueError) as error:
         raise SetupError(f"Cannot load the model {name}: {str(error).splitlines()[0]}") from error

@@ -34,6 +34,10 @@ class Random(msgspec.Struct, gc=False):
         self.state = state = self.state * _MULTIPLIER % _MODULUS
         return items[state % len(items)]
 
+    def spare(self) -> int:
+        """29 bits that the last draw left unused: cheaper than another draw, but good only once."""
+        return self.state >> 32
+
     def failures(self, probability: float) -> int:
         """How many trials fail before one succeeds, in one draw."""
         self.state = state = self.state * _MULTIPLIER % _MODULUS
@@ -48,4 +52,4 @@ def salt_of(noise: str, seed: int, copy: int) -> int:
 
 def random_for(row: Utterance, salt: int) -> Random:
     key = f"{' '.join(row.tokens)}\n{' '.join(row.tags or ())}"
-    return Random(xxh3_64_intdigest(key.encode("utf-8", "surrogatepass"), salt))
+    return Random(xxh3_64_intdigest(key.encode(), salt))

@@ -63,7 +63,7 @@ class Noise(msgspec.Struct, frozen=True, kw_only=True):
     keeps_length: bool = False
     english: bool = False
     needs: str = ""  # what must be installed first; the others work offline
-    example: str = ""  # a row to show it on, with slots as [type words]
+    example: str = ""  # what it made of the catalogue's row, if it does not work offline
 
 
 _BUILT_IN = "noisebench.noise.kinds"

@@ -46,9 +46,9 @@ def _outline(row: Utterance, expand: bool) -> tuple[str, dict[int, int]]:
 class Rules:
     """A shipped file of lines `pattern -> phrase | phrase`. The first pattern that fits wins.
 
-    In a pattern `^` is the start of a clause, `\\Z` the end of the row and `{name}` is one of `classes`.
-    In a phrase `\\1` is the pattern's first group, and `-` is no words at all. If `expand`, rules
-    see "i would" whether the row has that, "i'd", "i 'd" or "i d".
+    In a pattern `^` is the start of a clause, and `{name}` is one of `classes`. In a phrase `\\1`
+    is the pattern's first group, and `-` is no words at all. If `expand`, rules see "i would"
+    whether the row has that, "i'd", "i 'd" or "i d".
     """
 
     def __init__(self, name: str, *, expand: bool = True, **classes: str) -> None:

@@ -25,7 +25,7 @@ def is_word(token: str) -> bool:
 def places(row: Utterance, target: Target) -> list[int]:
     """The indices of the targeted tokens. A row without tags is all context."""
     if target == "both" or (row.tags is None and target == "context"):
-        return list(range(len(row.tokens)))
+        return [*range(len(row.tokens))]
     if target == "slots":
         return [index for index, tag in enumerate(row.tags or ()) if tag != "O"]
     return [index for index, tag in enumerate(row.tags or ()) if tag == "O"]

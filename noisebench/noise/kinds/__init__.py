@@ -15,6 +15,8 @@ _MODULES = (
     "speech",
     "rewording",
     "appending",
+    "tts_asr",
+    "textflint",
 )
 for _module in _MODULES:
     import_module(f"{__name__}.{_module}")

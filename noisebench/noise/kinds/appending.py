@@ -1,28 +1,29 @@
 """Text around the utterance that has nothing to do with it."""
 
-from collections import deque
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 
-from noisebench.noise.edits import Edit, Edits
+from noisebench.errors import InputError
+from noisebench.noise.edits import Edit, Edits, opened
 from noisebench.noise.phrases import listed, put_after, put_before
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, corpus_noise, noise
-from noisebench.utterance import Utterance, tags_of
+from noisebench.utterance import Utterance
 
 _LONG_ROW = 10
+_LONGEST_ROW = 10_000
 # None of these holds a time, place, number or negation, which a model would be right to tag.
 _OPENERS = listed("""
-    by the way | as a matter of fact | to be honest | between you and me | all things considered
+    while we are at it | as a matter of fact | to be honest | between you and me | all things considered
     come to think of it | for what it is worth | as I was saying | in any case | frankly speaking
-    on the other hand | as far as I can tell | to tell the truth | incidentally | as it happens
-    generally speaking | if you ask me | with that in mind | in other words | be that as it may
+    on the other hand | from what I gather | to tell the truth | incidentally | as it happens
+    generally speaking | truth be told | with that in mind | in other words | all joking aside
     as everybody knows | oddly enough | on reflection | to put it simply | having said that
-    as luck would have it | in my opinion | for the record | speaking of which | anyhow
+    as luck would have it | in all fairness | needless to say | speaking of which | anyhow
 """)
 _SAYINGS = listed("""
     actions speak louder than words | practice makes perfect | haste makes waste
-    every cloud has a silver lining | birds of a feather flock together | look before you leap
+    variety is the spice of life | birds of a feather flock together | laughter is a fine medicine
     many hands make light work | the pen is mightier than the sword | still waters run deep
     beauty is in the eye of the beholder | fortune favours the bold | knowledge is power
     where there is a will there is a way | too many cooks spoil the broth | you reap what you sow
@@ -30,7 +31,7 @@ _SAYINGS = listed("""
     necessity is the mother of invention | a friend in need is a friend indeed
     slow and steady wins the race | a penny saved is a penny earned | patience is a virtue
     great minds think alike | strike while the iron is glowing | appearances can be deceiving
-    good things come to those who wait | blood is thicker than water | old habits die hard
+    all things come to those who wait | blood is thicker than water | old habits die hard
     a little learning is a dangerous thing
 """)
 
@@ -46,13 +47,19 @@ def append_irrelevant(row: Utterance, random: Random, settings: Settings) -> Edi
     return edits
 
 
-def _appended(row: Utterance, others: list[Utterance]) -> list[Edit]:
-    end = len(row.tokens)
-    return [
-        Edit(end, end, other.tokens, tags_of(other.spans(), len(other.tokens)))
-        for other in others
-        if row.tags is None or other.tags is not None  # unknown slots must not pass for context
-    ]
+def with_next_two(
+    rows: Iterator[tuple[Utterance, Random]],
+) -> Iterator[tuple[Utterance, Random, list[Utterance]]]:
+    """Each row with the two that follow it; after the last row comes the first."""
+    first = list(islice(rows, 3))
+    if len(first) < 3:
+        for (row, random), (other, _) in zip(first, first[::-1], strict=True):
+            yield row, random, [other] * (len(first) - 1)
+        return
+    (row, random), (second, its_random) = first[:2]
+    for third, next_random in chain(first[2:], rows, first[:2]):
+        yield row, random, [second, third]
+        row, random, second, its_random = second, its_random, third, next_random
 
 
 @corpus_noise("concat-sent", level="sentence")
@@ -62,11 +69,16 @@ def concatenate(
     """Appends the next two rows, with their slots; the last rows take the first. The intent stays
     that of the first row.
     """
-    waiting = deque(islice(rows, 3))
-    reach = len(waiting) - 1
-    spare = deque(waiting)
-    while waiting:
-        row, random = waiting.popleft()
-        others = [other for other, _ in [*waiting, *spare][:reach]]
-        yield row, _appended(row, others) if random.chance(settings.rate) else []
-        waiting.extend(islice(rows, 1))
+    for row, random, following in with_next_two(rows):
+        end = len(row.tokens)
+        if end > _LONGEST_ROW:  # each step of a chain trebles it
+            raise InputError(
+                f"Row {row.id} has grown past {_LONGEST_ROW:,} tokens for concat-sent."
+            )
+        tokens: list[str] = []
+        tags: list[str] = []
+        for other in following if settings.rate == 1 or random.chance(settings.rate) else ():
+            if other.tags is not None or row.tags is None:  # untagged slots are not context
+                tokens += other.tokens
+                tags += opened(other)
+        yield row, [Edit(end, end, tokens, tags)]

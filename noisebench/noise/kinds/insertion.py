@@ -70,6 +70,8 @@ def disfluency(row: Utterance, random: Random, settings: Settings) -> Edits:
     options={"model": "distilbert/distilbert-base-uncased", "window": "1"},
     english=True,
     needs="the hf extra",
+    example="Am I would like to book a table below for [two] at the [Golden Lion] walks on easter "
+    "[Saturday] evenings at almost [19:00], please.",
 )
 def insertword(
     rows: Iterator[tuple[Utterance, Random]], settings: Settings

@@ -2,48 +2,56 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
-from noisebench.noise.edits import Edits
+from noisebench.noise.edits import Edits, continues
 from noisebench.noise.english import STOP_WORDS, one_of, word_list
 from noisebench.noise.letters import SWAP, alphabet_neighbours, slip
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
-from noisebench.noise.words import change_some, word_noise
+from noisebench.noise.words import word_noise
 from noisebench.utterance import Utterance
 
 
 @lru_cache(maxsize=1 << 15)
-def _letters(word: str) -> tuple[int, ...]:
+def _letters(word: str) -> Sequence[int]:
     """Where a word's letters and their marks are; nowhere in a stop word."""
-    if word.lower() in STOP_WORDS or not any(map(str.isalpha, word)):
+    if word.isalpha():
+        return () if word.lower() in STOP_WORDS else range(len(word))
+    if not any(map(str.isalpha, word)):
         return ()
-    return tuple(at for at, one in enumerate(word) if unicodedata.category(one)[0] in "LM")
+    return [at for at, one in enumerate(word) if unicodedata.category(one)[0] in "LM"]
 
 
 @word_noise("typos", level="character", counted=True, rate=0.3)
 def typo(word: str, random: Random) -> str | None:
     """Adds, replaces, deletes or swaps a letter, but no word's first or last. Spares stop words."""
-    inner = _letters(word)[1:-1]
-    if not inner:
+    letters = _letters(word)
+    inner = len(letters) - 2
+    if inner < 1:
         return None
-    place, kind = random.choice(inner), random.below(4)
-    if kind == SWAP and place + 1 not in inner:
-        return slip(word, place - 1, SWAP, random) if place - 1 in inner else typo(word, random)
-    return slip(word, place, kind, random)
-
-
-def _typo_if_long(word: str, random: Random) -> str | None:
-    return typo(word, random) if len(_letters(word)) >= 4 else None
+    draw = random.spare()
+    if draw & 3 == SWAP and inner > 1:
+        return slip(word, letters[1 + (draw >> 14) % (inner - 1)], SWAP, draw >> 2)
+    return slip(word, letters[1 + (draw >> 14) % inner], (draw & 3) % SWAP, draw >> 2)
 
 
 @noise("ent-typos", level="character", rate_of="slots", keeps_length=True)
 def ent_typos(row: Utterance, random: Random, settings: Settings) -> Edits:
     """A typo in one word of every slot that has a non-stop word of four or more letters."""
-    edits: dict[int, str] = {}
-    for _, start, end in row.spans():
-        if random.chance(settings.rate):
-            edits |= change_some(row, list(range(start, end)), 1, _typo_if_long, random)
+    edits, tokens, tags, rate = {}, row.tokens, row.tags or (), settings.rate
+    slots: list[list[int]] = []  # the long words of each; faster than `row.spans()`
+    for index, tag in enumerate(tags):
+        if tag != "O":
+            if tag[0] == "B" or not continues(tags, index):
+                slots.append([])
+            if len(tokens[index]) > 3 and len(_letters(tokens[index])) > 3:
+                slots[-1].append(index)
+    for long in slots:
+        if long and (rate == 1 or random.chance(rate)):
+            index = random.choice(long)
+            edits[index] = typo(tokens[index], random) or tokens[index]
     return edits
 
 
@@ -85,7 +93,7 @@ def neighbouring_key(word: str, random: Random) -> str | None:
     letters = _letters(word)
     if not letters:
         return None
-    draw = random.below(1 << 30)
+    draw = random.spare()
     place = letters[(draw >> 12) % len(letters)]
     near = _keys_near(word[place])
     return f"{word[:place]}{near[draw % len(near)]}{word[place + 1 :]}"

@@ -45,7 +45,7 @@ _PREAMBLES = listed("""
     sorry to bother you . | I hope you can help me out . | so I have been thinking it over .
     let me think for a bit . | alright , let me explain . | thanks for bearing with me .
     I could really use some help . | okay , so the thing is , | I have a quick request .
-    hmm , let me see . | I appreciate your patience . | oh , and while I think of it ,
+    hmm , let me see . | I appreciate your patience . | and while I think of it ,
 """)
 _AFTERTHOUGHTS = listed("""
     thanks so much for your help . | I really do appreciate the help . | that would be a big help .

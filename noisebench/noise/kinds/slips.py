@@ -1,7 +1,7 @@
 """Random characters added, replaced and deleted: the BJAT paper's test noises, and CharAug."""
 
 from noisebench.noise.edits import Edits
-from noisebench.noise.letters import slip
+from noisebench.noise.letters import DELETE, slip
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
 from noisebench.noise.words import change_some, is_word, places
@@ -10,14 +10,14 @@ from noisebench.utterance import Utterance
 
 def _garble(word: str, random: Random) -> str | None:
     """One or two slips."""
-    if not is_word(word):
+    if not (word.isalnum() or is_word(word)):  # the first test only saves a call
         return None
-    draw = random.below(1 << 30)  # one draw, taken apart, is faster than five
-    once = slip(word, (draw >> 10) % len(word), draw % 3, random)
-    if draw & 512:
+    draw = random.spare()  # one number, taken apart, is much faster than five draws
+    once = slip(word, (draw >> 12) % len(word), draw % 3, draw >> 3)
+    if draw & 1:
         return once
-    draw = random.below(1 << 30)
-    twice = slip(once, (draw >> 10) % len(once), draw % 3, random)
+    draw = random.below(1 << 29)
+    twice = slip(once, (draw >> 12) % len(once), draw % 3, draw >> 3)
     return once if twice == word else twice
 
 
@@ -66,6 +66,8 @@ def charaug(row: Utterance, random: Random, settings: Settings) -> Edits:
         ahead -= len(word)
         # Counted from the word's end, a place stays true while earlier slips change the length.
         while ahead < 0:
-            edits[index] = word = slip(word, len(word) + ahead, random.below(3), random)
+            kind = random.below(3)
+            draw = 0 if kind == DELETE and len(word) > 1 else random.below(1 << 61)
+            edits[index] = word = slip(word, len(word) + ahead, kind, draw)
             ahead += 1 + random.failures(rate)
     return edits

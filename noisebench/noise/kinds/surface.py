@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from noisebench.noise.edits import Edit, Edits
 from noisebench.noise.gaps import usual_gap
@@ -78,14 +79,20 @@ _MISREAD = {
 _SHAPE = re.compile("|".join(sorted(_MISREAD, key=len, reverse=True)))
 
 
+@lru_cache(maxsize=1 << 14)
+def _shapes(word: str) -> list[tuple[int, int, list[str]]]:
+    return [(*shape.span(), _MISREAD[shape[0]]) for shape in _SHAPE.finditer(word)]
+
+
 @word_noise("ocr", level="character", counted=True, rate=0.3)
 def misread(word: str, random: Random) -> str | None:
     """Misreads print: m as rn, l as 1, o as 0. In scripts other than Latin, Greek and Cyrillic, it
     takes a neighbouring letter.
     """
-    if shapes := list(_SHAPE.finditer(word)):
-        shape = random.choice(shapes)
-        return word[: shape.start()] + random.choice(_MISREAD[shape[0]]) + word[shape.end() :]
+    if shapes := _shapes(word):
+        draw = random.spare()
+        start, end, others = shapes[(draw >> 12) % len(shapes)]
+        return f"{word[:start]}{others[draw % len(others)]}{word[end:]}"
     place = random.below(len(word))
     if not word[place].isalpha():
         return None
