@@ -11,7 +11,6 @@ from typing import Any
 import httpx
 import msgspec
 
-from noisebench import __version__
 from noisebench.adapters.base import DEFAULT_TIMEOUT, Adapter, Options, Unreachable, no_reply
 from noisebench.adapters.credentials import hide, split_secrets
 from noisebench.adapters.messages import MAX_REPLY_BYTES, UNREADABLE
@@ -51,7 +50,7 @@ class Remote(Adapter):
         # Each try has the time limit, so a call of `predict` as a whole has none.
         self._limit, self.timeout = options.timeout or DEFAULT_TIMEOUT, None
         self._client = httpx.Client(
-            headers={"User-Agent": f"noisebench/{__version__}", "Accept": "application/json"},
+            headers={"User-Agent": "noisebench", "Accept": "application/json"},
             timeout=self._limit,
             limits=httpx.Limits(max_keepalive_connections=self.concurrency),
             # Loading the certificates takes longer than a small run over plain HTTP.
