@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, TypeVar
 
 import msgspec
@@ -70,10 +71,9 @@ def _rows(items: list[Any], kind: type[Row]) -> tuple[list[Row], bool]:
     if types <= {kind}:
         return items, True
     if types <= {list, tuple}:
-        # Plain tags stand in for the tokens, of which only the number matters.
-        return [
-            kind("", tags, tags) if kind is Utterance else kind("", tags) for tags in items
-        ], False
+        # In gold, the tags also stand in for the tokens, of which only the number matters.
+        fields = (items, items) if kind is Utterance else (items,)
+        return list(map(kind, repeat(""), *fields)), False
     if types == {Utterance}:
         return [kind(row.id, tags=row.tags, intent=row.intent) for row in items], True  # type: ignore[call-arg]
     if not all(isinstance(item, Mapping) for item in items):

@@ -89,7 +89,7 @@ def _notes(evaluation: "Evaluation", has_gains: bool) -> list[str]:
     if has_gains and evaluation.baseline:
         notes.append(f"R_NRM and ρ are against the baseline {evaluation.baseline}.")
     elif has_gains:
-        notes.append("R_NRM and ρ need a baseline: give --baseline.")
+        notes.append("R_NRM and ρ need a baseline: evaluate with --baseline.")
     if coverage.sampled:
         notes.append("This is a sample of each set.")
     if coverage.left_out:

@@ -88,14 +88,14 @@ def leaderboards(
 
 def _as_entries(runs: Sequence[StrPath]) -> list[Entry]:
     """`NAME=RUN` names a row, and runs of one name are its seeds."""
+    from noisebench.leaderboard.lookup import split_name
     from noisebench.leaderboard.making import entry_of
     from noisebench.leaderboard.submission import check_seeds
-    from noisebench.runs.run import Run, is_run, load_run
+    from noisebench.runs.run import Run, load_run
 
     named: dict[str, list[Run]] = {}
-    for given in map(str, runs):
-        name, _, folder = ("", "", given) if is_run(given) else given.partition("=")
-        run = load_run(folder or given)
+    for name, folder in map(split_name, runs):
+        run = load_run(folder)
         named.setdefault(name or run.name, []).append(run)
     entries = []
     for name, seeds in named.items():

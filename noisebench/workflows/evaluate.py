@@ -20,6 +20,7 @@ from noisebench.metrics.scores import Totals, recast
 from noisebench.runs.collect import collect
 from noisebench.runs.evaluation import Baseline, Coverage, Evaluation
 from noisebench.runs.run import RUN_FILE, Run, RunRecord, SweepSet, is_run, save_run
+from noisebench.runs.sampling import sampled
 from noisebench.runs.scoring import evaluation_of, measure
 from noisebench.runs.shared_rows import on_rows_of
 from noisebench.suites import Suite, load_suite
@@ -69,7 +70,7 @@ def evaluate(
         rival = None if baseline is None or stored else stack.enter_context(opened(baseline))
         seen = adapter.seen_rows | (rival.seen_rows if rival else frozenset())
         scored = whole.without(seen) if seen and whole.is_single_file else whole
-        rows = _sampled(scored.sets, sample)
+        rows = sampled(scored.sets, sample)
         coverage = Coverage(
             sampled=rows != scored.sets,
             left_out=len(whole.clean) - len(scored.clean),
@@ -116,24 +117,6 @@ def _run(
     return Run(
         record.provenance.recipe or record.provenance.model, record, rows, collected.predictions
     )
-
-
-def _sampled(sets: Sets, size: int | None) -> Sets:
-    """Clean rows spread evenly over the set, with their noisy copies."""
-    if size is None:
-        return sets
-    if size < 1:
-        raise InputError("--sample must be 1 or more.")
-
-    def spread(rows: list[Utterance]) -> list[Utterance]:
-        return [rows[i * len(rows) // size] for i in range(size)] if size < len(rows) else rows
-
-    chosen = {row.id for row in spread(sets[CLEAN])}
-    if len(chosen) == len(sets[CLEAN]):
-        return {name: spread(rows) for name, rows in sets.items()}
-    return {
-        name: [r for r in rows if r.source in chosen] or spread(rows) for name, rows in sets.items()
-    }
 
 
 def _sweep(

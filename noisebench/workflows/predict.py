@@ -15,6 +15,7 @@ from noisebench.files import StrPath
 from noisebench.formats.registry import by_extension, named
 from noisebench.prediction import Prediction
 from noisebench.runs.collect import Collected, collect
+from noisebench.runs.sampling import spread
 from noisebench.utterance import Utterance
 
 
@@ -42,11 +43,8 @@ def predict(
         raise InputError(f"{output} is a folder; give a file name to write to.")
     if target.resolve() == Path(source).resolve():
         raise InputError(f"{output} is the input; write the predictions to another file.")
-    if sample is not None and sample < 1:
-        raise InputError("--sample must be 1 or more.")
     rows = formats.read(source, format, columns=columns, encoding=encoding)
-    if sample is not None and sample < len(rows):
-        rows = [rows[step * len(rows) // sample] for step in range(sample)]
+    rows = spread(rows, sample)
     journal = cache_folder() / "journals" / f"{stamp(target.resolve())}.jsonl"
     with open_model(
         model,
