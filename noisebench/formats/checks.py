@@ -1,7 +1,7 @@
 """What every reader's rows pass through: checks, and the translation of their tags to BIO."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, repeat
 
 from msgspec.structs import replace
 
@@ -16,9 +16,7 @@ from noisebench.utterance import Utterance
 def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
     """Yield the sound utterances; at the end, raise what was wrong with the others."""
     rows, ids, sound_tags, count = iter(rows), set[str](), {"O"}, 0
-    while source.problem_count <= limits.PROBLEMS_SHOWN and (
-        batch := list(islice(rows, limits.SAMPLE))
-    ):
+    while batch := list(islice(rows, limits.SAMPLE)):
         scheme = decide_scheme(source, (row.tags for _, row in batch))
         sound = []
         for line, row in batch:
@@ -26,7 +24,7 @@ def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
                 source.problem(line, f"the id {quote(row.id)} is repeated")
                 source.advice = source.advice or "To number the rows instead, pass --columns id="
             elif cause := _fault(row, scheme, sound_tags):
-                source.problem(line, cause)
+                source.problem(line + (_culprit(row, scheme) if source.token_a_line else 0), cause)
             elif scheme is Scheme.BIO or row.tags is None:
                 sound.append(row)
             else:
@@ -35,6 +33,8 @@ def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
         if not source.problem_count:
             count += len(sound)
             yield from sound
+        elif source.problem_count > limits.PROBLEMS_SHOWN:
+            break
     source.raise_problems()
     source.notes.tell(source.path)
     if not count and not source.left_out:
@@ -70,6 +70,14 @@ def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
         except InputError as error:
             return str(error)
     return None
+
+
+def _culprit(row: Utterance, scheme: Scheme) -> int:
+    """The index of the first token that is at fault, or whose tag is."""
+    pairs = enumerate(zip(row.tokens, row.tags or repeat("O"), strict=False))
+    return next(
+        (n for n, (word, tag) in pairs if word.split() != [word] or not scheme.allows(tag)), 0
+    )
 
 
 def malformed(tags: Tags, scheme: Scheme, sound_tags: set[str]) -> str | None:

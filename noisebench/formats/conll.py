@@ -26,6 +26,7 @@ def read(source: Source) -> Iterator[Row]:
 def read_columns(source: Source, columns: Columns) -> Iterator[Row]:
     width, others, count = columns.width, columns.others, 0
     meta: dict[str, Any] = {}
+    source.token_a_line = True
     for first, lines in _blocks(source, columns.header):
         skipped = _read_heading(lines, columns, meta) if lines[0][0] in "#-" else 0
         rows, source.number = lines[skipped:], first + skipped

@@ -76,13 +76,18 @@ def find_columns(source: Source) -> Columns:
 
 def has_tag_column(lines: list[str]) -> bool:
     """Whether these lines look like CoNLL: the same few columns, one of them tags."""
-    rows = [line.split() for line in _data(lines)]
+    rows = [line.strip().split("\t" if "\t" in line else None) for line in _data(lines)]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     rows_alike = [row for row in rows if len(row) == width]
     if width < 2 or 2 * len(rows_alike) < len(rows):
         return False
-    ends = ([row[side] for row in rows_alike] for side in (0, -1))
-    return any(4 * sum(map(looks_like_tag, cells)) >= len(cells) for cells in ends)
+    first, last = ([row[side] for row in rows_alike] for side in (0, -1))
+    if mostly(" " in cell for cell in last):
+        return False
+    # With bare types, only the O tags show; a first word may be O by chance.
+    return 4 * sum(map(looks_like_tag, last)) >= len(last) or (
+        width == 2 and all(map(looks_like_tag, first))
+    )
 
 
 def _data(lines: list[str]) -> list[str]:

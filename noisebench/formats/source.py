@@ -57,6 +57,7 @@ class Source:
         self.document: Any = None  # the parsed file, where telling its format took that
         self.notes = Notes()
         self.unit = "line"
+        self.token_a_line = False
         self.number = 0  # of the row in hand
         self.advice: str | None = None  # ends a list of problems
         self.left_out = 0  # broken rows, while they are tolerated

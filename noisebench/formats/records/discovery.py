@@ -10,7 +10,7 @@ from noisebench.formats import limits
 from noisebench.formats.markup import style_of
 from noisebench.formats.messages import listed, quote
 from noisebench.formats.records import label_names, names
-from noisebench.formats.records.cells import is_blank, list_style, mostly, structure
+from noisebench.formats.records.cells import ListStyle, is_blank, list_style, mostly, structure
 from noisebench.formats.records.inline import Inline, Slurp
 from noisebench.formats.records.layout import Body, Layout, Record
 from noisebench.formats.records.spanned import SlotColumns, Spanned
@@ -132,7 +132,19 @@ class _Finder:
             body.tokens_style = list_style(self._values(tokens), commas=False)
         if tags:
             body.tags_style = list_style(self._values(tags), commas=True)
-            seen = {str(tag) for row in self._lists(tags) for tag in row}
+            rows, in_table = list(self._lists(tags)), body.tags_style is ListStyle.SPACES
+            seen = {str(tag) for row in rows for tag in row}
+            if (
+                len(rows) >= 10
+                and "O" in seen
+                and len(seen) > 1
+                and max(map(len, rows)) == 1
+                and in_table
+            ):
+                raise InputError(
+                    f"{self.source.path} seems to have a token a row. A table needs an utterance "
+                    "a row; or save it as CoNLL, with a blank line after each utterance."
+                )
             if seen and all(tag.removeprefix("-").isdecimal() for tag in seen):
                 body.names = label_names.tag_names(tags, self.context, self.source)
         return body

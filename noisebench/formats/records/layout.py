@@ -130,6 +130,8 @@ class Layout:
             if key in self.per_token and stale:
                 target.note(utterance, f"{quote(key)} is null where it no longer fits the tokens")
                 extras[key] = None
+            elif self.meta and (key in owned or key not in self.order):
+                extras.setdefault(self.meta, {})[key] = value
             elif key != self.body.meta_key:
                 extras[f"meta_{key}" if key in owned else key] = value
         return extras
