@@ -11,7 +11,6 @@ from msgspec.structs import replace
 
 import noisebench
 from benchmarks.harness import NOISEBENCH, command, race
-from noisebench.workflows.report import report
 
 PEER = "seqeval + pandas"
 
@@ -83,7 +82,7 @@ def run():
         both("one run of 100,000 rows", [large], 1)
         race(
             "library, one run on snips-multi",
-            lambda: report(runs[0], page),
+            lambda: noisebench.write_report(runs[0], page),
             PEER,
             lambda: glue(page, runs[0]),
         )

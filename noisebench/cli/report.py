@@ -22,6 +22,7 @@ def command(
 ) -> None:
     """Write one HTML page that shows which noise breaks a model, and on which utterances."""
     from noisebench.console import say
-    from noisebench.workflows.report import report
+    from noisebench.workflows.report import write_report
 
-    say(f"Wrote {report(runs, output, suite=suite, board=board)}; open it in a browser.")
+    write_report(runs, output, suite=suite, board=board)
+    say(f"Wrote {output}; open it in a browser.")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from noisebench.errors import InputError
 from noisebench.files import StrPath, whole_file
-from noisebench.leaderboard.lookup import ENTRY_PREFIX, is_entry, open_runs
+from noisebench.leaderboard.lookup import ENTRY_PREFIX, is_entry, open_runs, split_name
 from noisebench.leaderboard.submission import check_seeds
 from noisebench.metrics.across import CLEAN
 from noisebench.report.pages.findings import Findings, findings_of
@@ -18,7 +18,7 @@ from noisebench.runs.run import Run, is_run
 Source = Path | str  # a run's folder, or entry:NAME
 
 
-def report(
+def write_report(
     runs: StrPath | Sequence[StrPath],
     output: StrPath,
     *,
@@ -41,11 +41,9 @@ def report(
 
 def _named(runs: Sequence[StrPath]) -> dict[str, list[Source]]:
     """Each model's sources, folders first: they say in which suite to look for the entries."""
-    given: list[tuple[str, Source]] = []
-    for run in map(os.fspath, runs):
-        name, _, rest = ("", "", run) if is_run(run) or is_entry(run) else run.partition("=")
-        name, source = (name, rest) if rest else ("", run)
-        given.append((name, Path(source).resolve() if is_run(source) else source))
+    given: list[tuple[str, Source]] = [
+        (name, Path(run).resolve() if is_run(run) else run) for name, run in map(split_name, runs)
+    ]
     given = sorted(dict.fromkeys(given), key=lambda pair: is_entry(pair[1]))
     taken = {name for name, _ in given}
     names = _short_names([source for name, source in given if not name], taken)

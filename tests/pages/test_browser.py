@@ -3,7 +3,6 @@ import pytest
 import noisebench
 from noisebench.report.pages import leaderboard_page
 from noisebench.report.table import Table
-from noisebench.workflows.report import report
 
 PHONE = {"width": 360, "height": 740}
 # The lowest WCAG contrast ratio of any text to the nearest background behind it.
@@ -30,7 +29,7 @@ LOWEST_CONTRAST = """() => {
 
 @pytest.fixture(scope="module")
 def both(runs, tmp_path_factory):
-    return report(runs, tmp_path_factory.mktemp("page") / "report.html")
+    return noisebench.write_report(runs, tmp_path_factory.mktemp("page") / "report.html")
 
 
 def texts(page, selector):
@@ -144,7 +143,7 @@ def test_severity_curves_paging_and_folding(visit, tmp_path):
         return [{"tags": [tags.get(word, "O") for word in row["tokens"]]} for row in batch]
 
     scores = noisebench.evaluate(model, suite, sample=80, sweep=[0.5, 1], output=tmp_path / "run")
-    page = visit(report(tmp_path / "run", tmp_path / "report.html"))
+    page = visit(noisebench.write_report(tmp_path / "run", tmp_path / "report.html"))
     assert sorted(texts(page, ".charts figcaption")) == sorted(scores.sweep)
     chart = page.locator(".charts figure", has_text="keyboard")
     ticks = {
@@ -193,7 +192,7 @@ def test_markup_stays_text_and_any_script_keeps_its_spacing(visit, make_suite, t
 
     suite = make_suite({"clean": rows(0), name: rows(1)}, name=name)
     noisebench.evaluate(model, suite, output=tmp_path / name)
-    path = report(tmp_path / name, tmp_path / "report.html")
+    path = noisebench.write_report(tmp_path / name, tmp_path / "report.html")
     page = visit(path, viewport=PHONE)
     assert page.title() == f"{name} · noisebench report"
     assert texts(page, "h1") == [f"{name} hurts {name} most"]
@@ -236,3 +235,22 @@ def test_the_leaderboard_command_prints_the_page(cli, visit, runs, tmp_path):
     (tmp_path / "index.html").write_text(outcome.out, "utf-8")
     page = visit(tmp_path / "index.html")
     assert texts(page, "tbody th, td.ranking") == ["sturdy", "81.9", "brittle", "69.4"]
+
+
+def test_an_arrow_between_right_to_left_labels_points_from_gold(visit, make_suite, row, tmp_path):
+    sets = {"clean": [row(1, "a", "אאא")], "typos": [row(1, "b", "אאא", source="1")]}
+
+    def model(batch):
+        return [{"intent": "אאא" if each["text"] == "a" else "בבב"} for each in batch]
+
+    noisebench.evaluate(model, make_suite(sets), output=tmp_path / "run")
+    page = visit(noisebench.write_report(tmp_path / "run", tmp_path / "report.html"))
+    places = """(label) => [..."א→ב"].map((letter) => {
+      const range = new Range(), index = label.textContent.indexOf(letter);
+      range.setStart(label.firstChild, index);
+      range.setEnd(label.firstChild, index + 1);
+      return range.getBoundingClientRect().x;
+    })"""
+    for label in ("#confusions tbody bdi", ".about li"):
+        gold, arrow, predicted = page.locator(label).evaluate(places)
+        assert gold < arrow < predicted

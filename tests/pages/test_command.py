@@ -8,7 +8,6 @@ import sys
 import pytest
 
 import noisebench
-from noisebench.workflows.report import report
 
 
 def words(path):
@@ -44,12 +43,15 @@ def test_the_command_writes_one_file_and_says_so(cli, runs, trips, page):
 
 
 def test_the_same_runs_give_the_same_bytes(runs, page):
-    assert report(runs, page).read_bytes() == report(runs, page.with_name("again")).read_bytes()
+    assert (
+        noisebench.write_report(runs, page).read_bytes()
+        == noisebench.write_report(runs, page.with_name("again")).read_bytes()
+    )
 
 
 def test_runs_with_one_folder_name_are_told_apart(runs, tmp_path, page):
     old, new = (shutil.copytree(runs[0], tmp_path / parent / "run") for parent in ("old", "new"))
-    report([old, new, runs[1], old, f"mine={runs[0]}"], page)
+    noisebench.write_report([old, new, runs[1], old, f"mine={runs[0]}"], page)
     assert models(page) == ["old/run", "new/run", "sturdy", "mine"]
     assert str(tmp_path) not in page.read_text("utf-8")
 
@@ -78,28 +80,30 @@ def test_unlike_rows_are_refused(cli, runs, trips, lookup, make_suite, row, tmp_
         assert outcome.code == 2
         assert f"{name} answers {rows} clean rows" in outcome.err
     assert page.read_text() == "earlier"
-    assert "a sample of 2 clean utterances" in words(report(tmp_path / "sample", page))
+    assert "a sample of 2 clean utterances" in words(
+        noisebench.write_report(tmp_path / "sample", page)
+    )
 
 
 def test_bad_arguments_get_one_message(cli, runs, tmp_path, page):
     assert "nowhere is not a run" in cli("report", "nowhere", "-o", page).err
     assert "is a folder" in cli("report", runs[0], "-o", tmp_path).err
     with pytest.raises(noisebench.NoisebenchError, match="at least one run"):
-        report([], page)
+        noisebench.write_report([], page)
 
 
 def test_intent_only_and_slot_only_models(trips, lookup, tmp_path, page):
     for name in ("slots", "intents"):
         model = lookup(slots=name == "slots", intents=name == "intents")
         noisebench.evaluate(model, trips, output=tmp_path / name)
-    text = words(report(tmp_path / "intents", page))
+    text = words(noisebench.write_report(tmp_path / "intents", page))
     assert "Intent accuracy falls from 100.0 to 50.0" in text
     assert "F1" not in text
     assert [each[1] for each in examples(page)[0]] == ["3", "4"]
-    text = words(report(tmp_path / "slots", page))
+    text = words(noisebench.write_report(tmp_path / "slots", page))
     assert "Slot F1 falls from 88.9 to 50.0" in text
     assert "Intent accuracy" not in text
-    text = words(report([tmp_path / "intents", tmp_path / "slots"], page))
+    text = words(noisebench.write_report([tmp_path / "intents", tmp_path / "slots"], page))
     assert "This run has no slots to score." in text
     assert "This run has no intents to score." in text
 
@@ -108,7 +112,7 @@ def test_a_model_that_nothing_breaks(make_suite, row, lookup, tmp_path, page):
     meta = {"domain": "trains"}
     sets = {"clean": [row(1, "hi", meta=meta)], "typos": [row(1, "ih", source="1", meta=meta)]}
     noisebench.evaluate(lookup(), make_suite(sets), output=tmp_path / "run")
-    text = words(report(tmp_path / "run", page))
+    text = words(noisebench.write_report(tmp_path / "run", page))
     assert "No noise lowers the scores of run" in text
     assert "trains 100.0 of 1" in text
 
@@ -126,7 +130,7 @@ def test_a_large_run_is_capped_and_keeps_its_rare_mistakes(
     noisebench.evaluate(
         lookup(), make_suite({"clean": clean, "typos": noisy}), output=tmp_path / "r"
     )
-    text, [listed] = words(report(tmp_path / "r", page)), examples(page)
+    text, [listed] = words(noisebench.write_report(tmp_path / "r", page)), examples(page)
     assert 4_000 < len(json.dumps(listed, separators=(",", ":"))) < 5_100
     assert f"it lists {len(listed)} of 500 for typos" in text
     assert f"See {len(listed)} of the 500 utterances it broke" in text

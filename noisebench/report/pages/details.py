@@ -25,6 +25,7 @@ from noisebench.report.pages.grid import (
 )
 from noisebench.report.pages.overview import METRIC_NAMES, Noises, noise_columns
 from noisebench.report.scores import evaluation_tables
+from noisebench.report.table import shown
 
 _WORDS = {
     "unk": "unseen words",
@@ -73,7 +74,7 @@ class _Details:
     def words(self) -> list[Grid]:
         title = (
             f"Tag accuracy on words that training shows never (unseen) or 1 to {RARE_BELOW - 1} "
-            "times (rare)"
+            "times (rare), shaded by the share that is wrong"
         )
         return self._by_group(title, "words", "words", attrgetter("tokens", "accuracy"), _WORDS)
 
@@ -120,10 +121,12 @@ class _Details:
             return size(CLEAN, group) * (loss or 0)
 
         def tile(name: str, group: str) -> Tile:
-            found = against_clean(score(CLEAN, group), score(name, group))
-            if name == CLEAN or field == "words":  # noise moves words from group to group
-                return found._replace(detail=f"of {size(name, group):,}")
-            return found if names else found._replace(link=self.model.link(name, kind, group))
+            own = score(name, group)
+            sized = Tile(shown(own), f"of {size(name, group):,}")
+            if field == "words":  # noise moves words between groups, so clean is no yardstick
+                return sized._replace(style=share_shade("tint", loss_of(1, own)))
+            link = "" if names else self.model.link(name, kind, group)
+            return sized if name == CLEAN else against_clean(score(CLEAN, group), own, link)
 
         def row(group: str) -> list[Tile]:
             tiles = (tile(name, group) for name in (CLEAN, *self.noises))

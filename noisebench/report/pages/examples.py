@@ -43,10 +43,16 @@ class Example(msgspec.Struct, array_like=True):
 def described(confusion: Confusion) -> str:
     gold, predicted = confusion.gold, confusion.predicted
     if confusion.of == "intent":
-        return f"intent {gold} → {predicted or 'none'}"
+        return f"intent {_arrow(gold or 'none', predicted or 'none')}"
     if gold is None or predicted is None:
         return f"extra {predicted}" if gold is None else f"missed {gold}"
-    return f"wrong bounds of {gold}" if gold == predicted else f"{gold} → {predicted}"
+    return f"wrong bounds of {gold}" if gold == predicted else _arrow(gold, predicted)
+
+
+def _arrow(gold: str, predicted: str) -> str:
+    """Without left-to-right marks, two right-to-left names would swap sides of the arrow."""
+    mark = "" if (gold + predicted).isascii() else "\u200e"
+    return f"{mark}{gold} {mark}→ {predicted}"
 
 
 def examples_within(
@@ -86,9 +92,9 @@ def _example(noise: str, breakage: Breakage) -> Example:
     mistakes = list(zip_longest(map(described, breakage.confusions), expected, fillvalue=""))
     if answer.unusable:
         mistakes.insert(0, ("unusable reply", ""))
-    edits = Indel.editops(clean.tokens, noisy.tokens).as_list()
-    removed = {before for edit, before, _ in edits if edit == "delete"}
-    added = {after for edit, _, after in edits if edit == "insert"}
+    edits = Indel.editops(clean.tokens, noisy.tokens)
+    removed = {edit.src_pos for edit in edits if edit.tag == "delete"}
+    added = {edit.dest_pos for edit in edits if edit.tag == "insert"}
 
     marks = _slots(noisy, answer)
     taken = {token for span in marks for token in range(span.start, span.end)}

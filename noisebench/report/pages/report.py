@@ -21,7 +21,10 @@ def report_page(models: Sequence[Findings]) -> str:
     """The models must have answered the same rows."""
     first, noises = models[0], overview.worst_first(models)
     max_rows = max(_MIN_ROWS, _MAX_CELLS // (len(models) * len(first.evaluation.sets)))
-    examples = [[row for noise in noises for row in model.examples[noise]] for model in models]
+    examples = [
+        [row for noise in overview.worst_first([model]) for row in model.examples[noise]]
+        for model in models
+    ]
     return document(
         "report",
         ["page.css", "report.css"],
