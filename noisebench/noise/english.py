@@ -51,8 +51,16 @@ def is_clitic(token: str) -> bool:
 def looks_english(row: Utterance) -> bool:
     """Whether half or more of the row's context words are English. Slots hold foreign names."""
     tagged = zip(row.tokens, row.tags or repeat("O"), strict=False)
-    words = [word.lower() for word, tag in tagged if tag == "O" and word.isalpha()]
-    return 2 * sum(map(word_list("english").__contains__, words)) >= len(words)
+    common, english, balance = word_list("common"), word_list("english"), 0
+    for token, tag in tagged:
+        if tag == "O" and token.isalpha():
+            word = token.lower()
+            # Most strings of a few letters are some rare English word.
+            if word in common or (len(word) > 3 and word in english):
+                balance += 1
+            elif word not in _CLITICS:
+                balance -= 1
+    return balance >= 0
 
 
 def cased_like(model: str, text: str) -> str:

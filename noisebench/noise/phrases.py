@@ -12,11 +12,12 @@ def listed(text: str) -> list[str]:
 
 
 def in_style(phrase: str, row: Utterance) -> list[str]:
-    """A row without capitals gets none, and a row without punctuation gets none."""
+    """A row without capitals gets none, and no punctuation either unless it has some."""
     words = " ".join(row.tokens)
-    phrase = phrase.lower() if words == words.lower() else phrase
+    if words != words.lower():
+        return phrase.split()
     punctuated = not {".", ",", "?", "!"}.isdisjoint(row.tokens)
-    return [token for token in phrase.split() if punctuated or is_word(token)]
+    return [token for token in phrase.lower().split() if punctuated or is_word(token)]
 
 
 def put_before(phrase: str, row: Utterance) -> list[Edit]:

@@ -51,7 +51,7 @@ class Rules:
     whether the row has that, "i'd", "i 'd" or "i d".
     """
 
-    def __init__(self, name: str, *, expand: bool = True, **classes: str) -> None:
+    def __init__(self, name: str, classes: dict[str, str], *, expand: bool = True) -> None:
         self._name, self._expand = name, expand
         self._classes = {key: f"(?:{words})" for key, words in classes.items()}
 

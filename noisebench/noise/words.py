@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Unpack
 
 from noisebench.noise.edits import Edit, Edits, continues, is_one_stretch
-from noisebench.noise.english import is_clitic
+from noisebench.noise.english import is_clitic, looks_english
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, Target, Traits, noise
 from noisebench.utterance import Utterance
@@ -93,9 +93,13 @@ def word_noise(
     offered in random order until that share of the row has changed: at least one, at most ten.
     """
 
+    english = traits.get("english")
+
     def add(change: Change) -> Change:
         @wraps(change)
         def by_count(row: Utterance, random: Random, settings: Settings) -> Edits:
+            if english and not looks_english(row):  # other languages share many spellings
+                return {}
             candidates = places(row, settings.target)
             return change_some(row, candidates, quota(row, settings.rate), change, random)
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from noisebench import formats
 from noisebench.errors import InputError
 from noisebench.files import StrPath
-from noisebench.formats.source import Columns
 from noisebench.metrics.damage import DamageTally
 from noisebench.metrics.scores import Result
 from noisebench.noise import Spec, parse
@@ -52,7 +51,7 @@ def generate(
     copies: int = 1,
     to: str | None = None,
     format: str | None = None,
-    columns: Columns = None,
+    columns: formats.Columns = None,
     encoding: str | None = None,
     preview: int = 0,
 ) -> Generated:

@@ -14,12 +14,13 @@ _LONG_ROW = 10
 _LONGEST_ROW = 10_000
 # None of these holds a time, place, number or negation, which a model would be right to tag.
 _OPENERS = listed("""
-    while we are at it | as a matter of fact | to be honest | between you and me | all things considered
+    while we are at it | as a matter of fact | to be honest | between you and me
     come to think of it | for what it is worth | as I was saying | in any case | frankly speaking
     on the other hand | from what I gather | to tell the truth | incidentally | as it happens
     generally speaking | truth be told | with that in mind | in other words | all joking aside
     as everybody knows | oddly enough | on reflection | to put it simply | having said that
     as luck would have it | in all fairness | needless to say | speaking of which | anyhow
+    all things considered
 """)
 _SAYINGS = listed("""
     actions speak louder than words | practice makes perfect | haste makes waste

@@ -21,7 +21,7 @@ _CLASSES = {
     "as_noun": " (?:of|is|are|was|would|will|does|should|times|number)(?!\\S)| [.,?!]|\\Z",
 }
 
-_PARAPHRASES = Rules("paraphrase", **_CLASSES)
+_PARAPHRASES = Rules("paraphrase", _CLASSES)
 
 
 @noise("paraphrase", level="sentence", rate_of="known phrases", english=True)
@@ -30,7 +30,7 @@ def paraphrase(row: Utterance, random: Random, settings: Settings) -> Edits:
     return list(_PARAPHRASES.edits(row, random, settings.rate))
 
 
-_SIMPLIFICATIONS = Rules("simplification", **_CLASSES)
+_SIMPLIFICATIONS = Rules("simplification", _CLASSES)
 
 
 @noise("simplification", level="sentence", rate_of="known phrases", english=True)
@@ -40,7 +40,7 @@ def simplification(row: Utterance, random: Random, settings: Settings) -> Edits:
 
 
 # No phrase here holds a time, place, number, sort word or negation.
-_PADDING = Rules("verbosity", **_CLASSES)
+_PADDING = Rules("verbosity", _CLASSES)
 _PREAMBLES = listed("""
     sorry to bother you . | I hope you can help me out . | so I have been thinking it over .
     let me think for a bit . | alright , let me explain . | thanks for bearing with me .
@@ -70,13 +70,12 @@ def verbosity(row: Utterance, random: Random, settings: Settings) -> Edits:
     return edits
 
 
-_CONTRACTIONS = Rules(
-    "contractions",
-    expand=False,
-    mark="'| '| ",
-    it="it|that|there|what|where|when|how|who",
-    verb="do|does|did|is|are|was|were|has|have|would|could|should",
-)
+_CONTRACTIBLE = {
+    "mark": "'| '| ",
+    "it": "it|that|there|what|where|when|how|who",
+    "verb": "do|does|did|is|are|was|were|has|have|would|could|should",
+}
+_CONTRACTIONS = Rules("contractions", _CONTRACTIBLE, expand=False)
 
 
 @noise("contractions", level="word", rate_of="known phrases", english=True)

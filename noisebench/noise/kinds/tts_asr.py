@@ -1,0 +1,60 @@
+"""Real recognition errors: each row is spoken by one model and transcribed by another."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from noisebench.formats.tokenise import tokenise
+from noisebench.noise.edits import Edit, Edits
+from noisebench.noise.numerals import SMALL, TENS
+from noisebench.noise.randomness import Random
+from noisebench.noise.registry import Settings, corpus_noise
+from noisebench.noise.stored import batches, remembered
+from noisebench.noise.voice import transcripts
+from noisebench.noise.words import is_word
+from noisebench.utterance import Utterance
+
+_SLOWNESS = ("0.9", "0.95", "1", "1.05", "1.1", "1.15")
+# Piper would read it as in "I am".
+_MORNING = re.compile(rf"\b({'|'.join([*SMALL, *TENS])}|clock) a ?m\b")
+_CONTRACTION = re.compile(r" (?=n['’]t\b)|(?<=\w)(?<! p) ['’]?(?=(?:s|m|d|t|re|ve|ll)\b)")
+
+
+def _script(words: list[str], random: Random) -> str:
+    """Contractions that a corpus splits are joined again, or they would be read as letters."""
+    text = _MORNING.sub(r"\1 ay em", " ".join(filter(None, words)))
+    text = _CONTRACTION.sub(lambda gap: "" if text[gap.end()] == "n" else "'", text)
+    return text and f"{random.choice(_SLOWNESS)} {text}"
+
+
+@corpus_noise(
+    "tts-asr",
+    level="word",
+    options={"voice": "en_US-ljspeech-medium", "model": "openai/whisper-base"},
+    english=True,
+    needs="the speech extra",
+    example="I would like to book a table for [two] at the [Golden Lion] on [Saturday] at [7pm] "
+    "please",
+)
+def tts_asr(
+    rows: Iterator[tuple[Utterance, Random]], settings: Settings
+) -> Iterator[tuple[Utterance, Edits]]:
+    """Speaks the row with a Piper voice, transcribes it with Whisper, and carries the slots over
+    by alignment. A slot that was not heard is dropped.
+    """
+    from noisebench.noise.alignment import carried_tags, said
+
+    voice, model = settings.options["voice"], settings.options["model"]
+    # Small batches, so that little is lost if the run is stopped.
+    for batch in batches(rows, 32):
+        scripts = [
+            _script(said(row.tokens), random) if random.chance(settings.rate) else ""
+            for row, random in batch
+        ]
+        work_out = partial(transcripts, voice, model)
+        heard = remembered(f"tts-asr 1 {voice} {model}", filter(None, scripts), work_out)
+        for (row, _), script in zip(batch, scripts, strict=True):
+            text, clean = heard.get(script, ""), " ".join(row.tokens)
+            tokens = tokenise(text.lower() if clean == clean.lower() else text)
+            words = [token for token in tokens if is_word(token) or token in "$£€%&"]
+            yield row, [Edit(0, len(row.tokens), words, carried_tags(row, words))] if words else []

@@ -1,0 +1,72 @@
+"""Write docs/noises.md from the noises themselves: python scripts/write_noise_catalogue.py"""
+
+from pathlib import Path
+
+from noisebench.formats.tokenise import tokenise
+from noisebench.noise import Noise, catalogue, perturb
+from noisebench.noise.kinds import NAMES
+from noisebench.utterance import Span, Utterance, tags_of
+
+PAGE = Path(__file__).parent.parent / "docs" / "noises.md"
+CLEAN = (
+    "I would like to book a table for [two] at the [Golden Lion] on [Saturday] at [19:00], please."
+)
+FOLLOWING = ("Play some [jazz].", "Is it [raining]?")
+HEAD = f"""# Noises
+
+<!-- Written by scripts/write_noise_catalogue.py. Change the code, not this page. -->
+
+[Generating noisy data](generating.md) explains specs, rates and targets. Each example is the noise
+at its defaults on this row, whose slots are in brackets:
+
+    {CLEAN}
+
+An English noise changes English words only, or adds English ones. The others work in any alphabet.
+All work offline unless they say what they need.
+"""
+
+
+def row_of(marked: str) -> Utterance:
+    tokens: list[str] = []
+    spans = []
+    for number, part in enumerate(marked.replace("]", "[").split("[")):
+        start = len(tokens)
+        tokens += tokenise(part)
+        if number % 2:
+            spans.append(Span("slot", start, len(tokens)))
+    text = marked.replace("[", "").replace("]", "")
+    return Utterance(marked, tuple(tokens), tags_of(spans, len(tokens)), text=text)
+
+
+def example(noise: Noise) -> str:
+    rows = [row_of(text) for text in (CLEAN, *FOLLOWING)]
+    versions = (perturb(rows, noise.name, seed)[0] for seed in range(100))
+    row = next(row for row in versions if row.tokens != rows[0].tokens)
+    text, offsets = row.surface, row.offsets()
+    for span in reversed(row.spans()):
+        start, end = offsets[span.start][0], offsets[span.end - 1][1]
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return text
+
+
+def entry(noise: Noise) -> str:
+    facts = [f"`rate={noise.rate:g}` of {noise.rate_of}"]
+    facts += [f"`target={noise.target}`"] if noise.target else []
+    facts += [f"`{key}={value or '…'}`" for key, value in noise.options.items()]
+    facts += ["English"] if noise.english else []
+    facts += ["keeps the number of tokens"] if noise.keeps_length else []
+    facts += [f"needs {noise.needs}"] if noise.needs else []
+    shown = noise.example or example(noise)
+    return f"### `{noise.name}`\n\n{noise.description}\n\n{' · '.join(facts)}\n\n    {shown}\n"
+
+
+def page() -> str:
+    parts = [HEAD]
+    for level in ("character", "word", "sentence", "mixed"):
+        parts.append(f"## {level.capitalize()} level\n")
+        parts += [entry(one) for one in catalogue() if one.level == level and one.name in NAMES]
+    return "\n".join(parts)
+
+
+if __name__ == "__main__":
+    PAGE.write_text(page(), encoding="utf-8")
