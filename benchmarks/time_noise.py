@@ -128,6 +128,6 @@ def run():
     # The typo package fails on letters outside ASCII.
     rows = [row for row in load_suite("snips-op").train if row.surface.isascii()]
     beside_libraries(rows)
-    beside_textflint(rows[:1000])
+    beside_textflint(rows[:3000])
     with TemporaryDirectory() as folder:
         from_the_command_line(rows, Path(folder))

@@ -59,7 +59,8 @@ def command(
     if output is None:
         say("This is a preview; give -o OUT to write every row.")
     else:
-        typer.echo(_summary(result, output))
+        # If the rows went down a pipe, the summary must not follow them.
+        typer.echo(_summary(result, output), err=not (output.is_file() or output.is_dir()))
     if not result.changed:
         say("No row changed. The noise may need slots, English words or a higher rate.")
 

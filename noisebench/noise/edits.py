@@ -25,6 +25,7 @@ class Edit(NamedTuple):
 
 # The dict replaces single tokens, by their index.
 Edits = dict[int, str] | list[Edit]
+MAX_TOKENS = 10_000  # in a row; an utterance has tens
 _RANGE = itemgetter(0, 1)
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast, get_args
 from msgspec.structs import replace
 
 from noisebench.errors import InputError, unknown
-from noisebench.noise.edits import apply_edits
+from noisebench.noise.edits import MAX_TOKENS, apply_edits
 from noisebench.noise.randomness import random_for, salt_of
 from noisebench.noise.registry import (
     CORPUS_NOISES,
@@ -94,8 +94,11 @@ def _numbered(rows: Iterable[Utterance], copy: int) -> Iterator[Utterance]:
     for row in rows:
         if not isinstance(row, Utterance):
             raise InputError(f"Noise takes Utterance objects, as `read` gives; not {row!r:.60}.")
-        if row.tags is not None and len(row.tags) != len(row.tokens):
-            raise InputError(f"Row {row.id} has {len(row.tokens)} tokens but {len(row.tags)} tags.")
+        size = len(row.tokens)
+        if size > MAX_TOKENS:
+            raise InputError(f"Row {row.id} has {size:,} tokens; noise takes up to {MAX_TOKENS:,}.")
+        if row.tags is not None and len(row.tags) != size:
+            raise InputError(f"Row {row.id} has {size} tokens but {len(row.tags)} tags.")
         if not copy:
             yield row
         elif row.source is None:

@@ -82,7 +82,10 @@ def test_a_bad_spec_gets_one_message(spec, message, row):
         perturb([row("a b c")] * 3, spec)
 
 
-@pytest.mark.parametrize("rows", [["plain text"], [Utterance("1", ("a", "b"), ("O",))]])
+@pytest.mark.parametrize(
+    "rows",
+    [["plain text"], [Utterance("1", ("a", "b"), ("O",))], [Utterance("1", ("a",) * 10_001)]],
+)
 def test_bad_rows_get_one_message(rows):
     with pytest.raises(NoisebenchError):
         perturb(rows, "typos")

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from noisebench.errors import InputError
-from noisebench.noise.edits import Edit, Edits, opened
+from noisebench.noise.edits import MAX_TOKENS, Edit, Edits, opened
 from noisebench.noise.phrases import listed, put_after, put_before
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, corpus_noise, noise
 from noisebench.utterance import Utterance
 
 _LONG_ROW = 10
-_LONGEST_ROW = 10_000
 # None of these holds a time, place, number or negation, which a model would be right to tag.
 _OPENERS = listed("""
     while we are at it | as a matter of fact | to be honest | between you and me
@@ -72,10 +71,8 @@ def concatenate(
     """
     for row, random, following in with_next_two(rows):
         end = len(row.tokens)
-        if end > _LONGEST_ROW:  # each step of a chain trebles it
-            raise InputError(
-                f"Row {row.id} has grown past {_LONGEST_ROW:,} tokens for concat-sent."
-            )
+        if end > MAX_TOKENS:  # each step of a chain trebles it
+            raise InputError(f"Row {row.id} has grown past {MAX_TOKENS:,} tokens for concat-sent.")
         tokens: list[str] = []
         tags: list[str] = []
         for other in following if settings.rate == 1 or random.chance(settings.rate) else ():

@@ -89,7 +89,9 @@ def insertword(
     def contexts(row: Utterance, random: Random) -> dict[int, str]:
         words = row.tokens
         return {
-            gap: " ".join(words[max(gap - window, 0) : gap]) + GAP + " ".join(words[gap:][:window])
+            gap: GAP.join(
+                map(" ".join, (words[max(gap - window, 0) : gap], words[gap : gap + window]))
+            )
             for gap in open_gaps(row)
             if random.chance(settings.rate)
         }
