@@ -18,7 +18,8 @@ _LONGEST_ROW = 10_000  # attention needs memory by the square of the length
 
 @torch.no_grad()
 def predict(network: Network, rows: Sequence[Utterance]) -> list[Prediction]:
-    network.eval()
+    if network.training:
+        network.eval()
     keep_freed_memory()
     sentences, lengths = sentences_of(rows)
     if lengths.max(initial=0) > _LONGEST_ROW:

@@ -73,15 +73,16 @@ def _fast(backbone: str, rows: Sequence[Utterance]) -> Schedule:
             learning_rate=2e-3,
             pretrained_rate=1e-4,
             decays=True,
-            epsilon=1.0,
+            epsilon=_paper(backbone).epsilon,
         )
     if len(rows) >= _LARGE_CORPUS:
         batch_size = 64
     # A large corpus gets a budget of tokens, and a tiny one enough steps to learn at all.
     epochs = _between(4, 1_200_000 / max(tokens, 1), 12)
     epochs = _between(epochs, 300 * batch_size / len(rows), 40)
+    epsilon = _paper(backbone).epsilon
     return Schedule(
-        epochs=epochs, batch_size=batch_size, learning_rate=1e-2, decays=True, epsilon=0.3
+        epochs=epochs, batch_size=batch_size, learning_rate=1e-2, decays=True, epsilon=epsilon
     )
 
 
