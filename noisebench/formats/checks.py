@@ -22,7 +22,7 @@ def checked(rows: Iterable[Row], source: Source) -> Iterator[Utterance]:
         for line, row in batch:
             if row.id in ids:
                 source.problem(line, f"the id {quote(row.id)} is repeated")
-                source.advice = source.advice or "To number the rows instead, pass --columns id="
+                source.advice = "To number the rows instead, pass --columns id="
             elif cause := _fault(row, scheme, sound_tags):
                 source.problem(line + (_culprit(row, scheme) if source.token_a_line else 0), cause)
             elif scheme is Scheme.BIO or row.tags is None:
@@ -56,7 +56,7 @@ def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
     if len(tokens) > limits.TOKENS:
         return f"{len(tokens):,} tokens, and the limit is {limits.TOKENS:,} an utterance"
     letters = "".join(tokens)
-    if "" in tokens or letters.split() != [letters]:
+    if not all(tokens) or letters.split() != [letters]:
         token = next(token for token in tokens if token.split() != [token])
         return f"the token {quote(token)} is empty or holds whitespace"
     if tags is not None:
@@ -64,7 +64,7 @@ def _fault(row: Utterance, scheme: Scheme, sound_tags: set[str]) -> str | None:
             return f"{len(tags)} tags for {len(tokens)} tokens"
         if cause := malformed(tags, scheme, sound_tags):
             return cause
-    if row.text is not None and "".join(row.text.split()) != letters:
+    if row.text is not None and row.text.replace(" ", "") != letters:
         try:
             row.offsets()
         except InputError as error:
@@ -82,9 +82,10 @@ def _culprit(row: Utterance, scheme: Scheme) -> int:
 
 def malformed(tags: Tags, scheme: Scheme, sound_tags: set[str]) -> str | None:
     """What is wrong with these tags. `sound_tags` remembers those that have passed."""
-    if not sound_tags.issuperset(tags):
-        for tag in tags:
-            if not scheme.allows(tag):
-                return f"malformed tag {quote(tag)}; {scheme.describe()}"
-        sound_tags.update(tags)
+    if sound_tags.issuperset(tags):
+        return None
+    for tag in tags:
+        if not scheme.allows(tag):
+            return f"malformed tag {quote(tag)}; {scheme.describe()}"
+    sound_tags.update(tags)
     return None

@@ -11,7 +11,7 @@ from noisebench.formats.schemes import looks_like_tag
 from noisebench.formats.source import Source
 
 DOCSTART = "-DOCSTART-"
-FIELD = re.compile(r"#\s*+(?P<key>[^\s=:]++)(?: ?= ?|: )(?P<value>.*)")
+FIELD = re.compile(r"#\s*+(?P<key>[^\s=:]++)(?:\s*+=\s?|:\s)(?P<value>.*)")
 
 
 @dataclass

@@ -4,7 +4,6 @@ import codecs
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from noisebench.formats.records.cells import as_cell
 from noisebench.formats.source import Row, Source
@@ -23,6 +22,7 @@ from noisebench.utterance import Utterance
 # A spreadsheet would run such a cell. An apostrophe before it keeps it text, and comes off again
 # on reading; a cell that already starts so gets one more.
 _FORMULA = re.compile(r"'*\s*(?:[=@]|[-+](?![\d.]*$))")
+_QUOTED_FOR_A_REASON = re.compile(r'(?:^|\t)"[^",;\t]*+(?:[,;\t]|""|$)')
 _EXCEL_HINT = re.compile(r"sep=(.)\s*", re.IGNORECASE)
 
 
@@ -53,22 +53,18 @@ def _delimiter(head: list[str], source: Source) -> str:
 
 
 def _uses_quotes(source: Source) -> bool:
-    """Spreadsheets quote cells in TSV; scripts do not, and there `"` is a word like any other."""
-    quoted = (line for line in source.lines() if line.startswith('"') or '\t"' in line)
-    if next(quoted, None) is None:
+    """Spreadsheets quote cells in TSV; scripts do not, and there `"` is a word like any other.
+
+    A file uses quotes if it parses that way, and some cell had a reason to be quoted.
+    """
+    lines = (line for line in source.lines() if '"' in line)
+    if not (source.text(1) == '"' or any(map(_QUOTED_FOR_A_REASON.search, lines))):
         return False
-    needed = source.head(1)[0].startswith('"')
-    with suppress(csv.Error):
-        for row in csv.reader(
-            (line + "\n" for line in source.lines()), delimiter="\t", strict=True
-        ):
-            if any("\t" in cell and "\n" in cell for cell in row):
-                return False  # a lone quote has swallowed the rows after it
-            needed = needed or any("\t" in cell or "\n" in cell for cell in row)
-        reasons = re.compile(r'(?:^|\t)"[^"\t]*+(?:""|(?<=[^\t])"(?=\t|$))')
-        cells = (match[0] for line in source.lines() for match in reasons.finditer(line))
-        return needed or any(cell.endswith('""') or "," in cell or ";" in cell for cell in cells)
-    return False
+    rows = csv.reader((line + "\n" for line in source.lines()), delimiter="\t", strict=True)
+    try:  # a lone quote swallows the rows after it
+        return not any("\t" in cell and "\n" in cell for row in rows for cell in row)
+    except csv.Error:
+        return False
 
 
 def _rows(source: Source, table: Table, head: list[str]) -> Iterator[tuple[int, Cells]]:

@@ -131,7 +131,7 @@ def _intent(rows: list[Utterance], metadata: Any, target: Target) -> yaml.Node:
     lines = [
         target.one_line(row, markup.render(row, markup.Style.RASA, target)).strip() for row in rows
     ]
-    own = [_example_metadata(row) for row in rows]
+    own = [_example_metadata(row, target) for row in rows]
     if not any(own):
         return mapping(item | {"examples": block("".join(f"- {line}\n" for line in lines))})
     examples: list[yaml.Node] = [
@@ -141,5 +141,8 @@ def _intent(rows: list[Utterance], metadata: Any, target: Target) -> yaml.Node:
     return mapping(item | {"examples": sequence(examples)})
 
 
-def _example_metadata(row: Utterance) -> Any:
-    return (row.meta or {}).get(_OF_EXAMPLE)
+def _example_metadata(row: Utterance, target: Target) -> Any:
+    meta = row.meta or {}
+    if meta.keys() - {_OF_EXAMPLE, _OF_INTENT, markup.ANNOTATIONS}:
+        target.note(row, "rasa has no place for extra columns")
+    return meta.get(_OF_EXAMPLE)

@@ -43,7 +43,7 @@ FORMATS = {
         ),
         Format("conll", "conll", (".conll", ".bio", ".iob2"), "A token a line, with its tag"),
         Format("xsid", "conll", (".conll",), "CoNLL with comments, token numbers and intents"),
-        Format("rasa", "rasa", (".yml", ".yaml"), "Rasa NLU YAML", _BARE),
+        Format("rasa", "rasa", (".yml", ".yaml"), "Rasa NLU YAML", ("ids", "sources")),
         Format(
             "hf", "jsonl", _JSON, "Hugging Face style: tokens and ner_tags", ("sources", "spacing")
         ),

@@ -66,7 +66,9 @@ def details_of(utterance: Utterance, key: str, ranges: list[Range], target: Targ
     Noise keeps the slots' order and at most adds slots at the end. Where one is gone, nothing says
     whose details are whose.
     """
-    kept = (utterance.meta or {}).get(key) or []
+    kept = (utterance.meta or {}).get(key)
+    if not isinstance(kept, list):
+        return [None] * len(ranges)
     types = [pair[0] if isinstance(pair, list) and len(pair) == 2 else None for pair in kept]
     if types != [found.type for found in ranges[: len(kept)]]:
         target.note(utterance, "the slots changed, so their roles, groups and values are left out")

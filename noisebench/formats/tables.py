@@ -73,7 +73,7 @@ def _records(
 ) -> Iterator[tuple[int, Record]]:
     header = list(table.header or ())
     for number, cells in rows:
-        if (not cells or is_blank(cells[0])) and not width(cells):
+        if not (cells and str(cells[0]).strip()) and not width(cells):
             continue
         if len(header) > 1 and cells[0] == header[0] and list(cells) == header:
             source.number = number

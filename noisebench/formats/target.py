@@ -31,10 +31,13 @@ class Target:
             "--to jsonl holds everything."
         )
 
+    def note_if_unlabelled(self, utterance: Utterance) -> None:
+        if utterance.tags is None:
+            self.note(utterance, "an utterance without tags is written as having no slots")
+
     def tags(self, utterance: Utterance) -> tuple[str, ...]:
         """The tags for a file in which every row has them."""
-        if utterance.tags is None:
-            self.note(utterance, "an unlabelled utterance is written as having no slots")
+        self.note_if_unlabelled(utterance)
         return utterance.tags or ("O",) * len(utterance.tokens)
 
     def unspaced(self, utterance: Utterance, labels: tuple[str, ...]) -> tuple[str, ...]:

@@ -30,6 +30,10 @@ def columns(*tags, gap="\t"):
     return "".join(rows) + f"\nhello{gap}O\nthere{gap}O\n\n"
 
 
+def slots_of(row):
+    return [(name, "".join(row.tokens[start:end])) for name, start, end in row.spans()]
+
+
 def task(number, text, intent, *spans):
     values = [
         ("labels", {"start": a, "end": b, "text": text[a:b], "labels": [c]}, "ner")
@@ -298,8 +302,8 @@ def test_noisy_copy_keeps_the_dialect(file, cli, tmp_path, name, content, format
     assert formats.detect(out) == format
     wanted = perturb(formats.read(path), "append-irr+typos", seed=3)
     for row, noisy in zip(formats.read(out), wanted, strict=True):
-        assert (row.surface, row.intent) == (noisy.surface, noisy.intent)
-        assert [span.type for span in row.spans()] == [span.type for span in noisy.spans()]
+        assert row.surface in (noisy.surface, " ".join(noisy.tokens))
+        assert (slots_of(row), row.intent) == (slots_of(noisy), noisy.intent)
 
 
 @each_dialect

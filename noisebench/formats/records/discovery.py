@@ -99,6 +99,7 @@ class _Finder:
     def _body(self) -> Body:
         tokens = self._pick("tokens", names.TOKENS, lambda key: self._items(key) != {dict})
         text = self._pick("text", names.TEXT, lambda key: bool(self._values(key)))
+        text = text or self._pick("text", names.TEXT[:1], lambda key: True)
         if text and not tokens and any(isinstance(value, list) for value in self._values(text)):
             tokens, text = text, None
         kind, slots = self._slots()

@@ -50,7 +50,7 @@ class Inline:
         return (*tokens_and_tags(text, ranges), text)
 
     def write(self, utterance: Utterance, target: Target) -> Record:
-        target.tags(utterance)
+        target.note_if_unlabelled(utterance)
         marked = markup.render(utterance, self.style or markup.Style.RASA, target)
         return ({self.text: utterance.surface} if self.text else {}) | {self.marked: marked}
 

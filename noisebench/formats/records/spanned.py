@@ -86,7 +86,7 @@ class Spanned:
         return Entity(slot_type.strip(), start, end), details
 
     def write(self, utterance: Utterance, target: Target) -> Record:
-        target.tags(utterance)
+        target.note_if_unlabelled(utterance)
         text, ranges = utterance.surface, ranges_of(utterance)
         kept = details_of(utterance, self.meta_key, ranges, target)
         spans: list[Any] = []

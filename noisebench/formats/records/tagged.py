@@ -81,5 +81,7 @@ class Tagged:
 
 
 def _strings(style: ListStyle, cell: object) -> tuple[str, ...]:
+    if style is ListStyle.SPACES and type(cell) is str:
+        return tuple(cell.split())
     items = style.read(cell)
     return tuple(items if set(map(type, items)) == {str} else map(as_text, items))
