@@ -30,14 +30,14 @@ sets:
         seq.out: a4690d6bceadc06876d1ff99bc401744aa981cb321e598ae12a3859d7be53254
         label: ce4bfe6590d9498e1078f30b4137d3e8b3e94277b444b26360c0bf2e9e282761
   op1:
-    fingerprint: a740deeeb48d6fcc
+    fingerprint: 7f3845817a728f66
     noise: op1
     level: character
   op2:
-    fingerprint: 95a1de9dcf8045d8
+    fingerprint: 40e327e3a32ea62d
     noise: op2
     level: character
   op3:
-    fingerprint: f7bee9d42fefd073
+    fingerprint: ee1a31c9be46d9f3
     noise: op3
     level: character

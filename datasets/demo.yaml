@@ -9,25 +9,33 @@ train: demo/train.jsonl
 valid: demo/valid.jsonl
 sets:
   clean:
+    fingerprint: 35838974cc87bb36
     file: demo/test.jsonl
   op3:
+    fingerprint: 747da5cc00cb90b6
     noise: op3
     level: character
   keyboard:
+    fingerprint: 6a1b308322ff23df
     noise: keyboard
     level: character
   asr:
+    fingerprint: 1dac39bd34abed19
     noise: asr
     level: word
   synonyms:
+    fingerprint: 305f15effadde44c
     noise: synonyms
     level: word
   delete-word:
+    fingerprint: 16ae38b37c237808
     noise: delete-word
     level: word
   append-irr:
+    fingerprint: 25635f30d6915d58
     noise: append-irr
     level: sentence
   ent-typos+append-irr:
+    fingerprint: f77704c4397ded70
     noise: ent-typos+append-irr
     level: mixed

@@ -21,6 +21,7 @@ valid:
       seq.out: 44ad06da8ec8ed35dfb06dba40cd1acbc91eacc6965a39867e1848acdaa2f091
 sets:
   clean:
+    fingerprint: 7c242b66bf7bf770
     downloads:
     - github: dongguanting/Noise-SF/528e1a15e445451b2b03391850df20c6592ba2ed/Noise-SF/single-noise-raddle/clean_test/attraction
       domain: attraction
@@ -45,17 +46,22 @@ sets:
         seq.in: a34895da777836dd819abe1390abf5400f5d0458330519e703c5847f7add840f
         seq.out: 856f141b9a558ac8b81bd80fc159be0541773eb8ad45c5eabf04efce36e8365c
   sms:
+    fingerprint: 8979024c862d1047
     noise: sms
     level: character
   speech:
+    fingerprint: 0740631acd0a72bc
     noise: speech
     level: word
   paraphrase:
+    fingerprint: 71dee7e05fd90162
     noise: paraphrase
     level: sentence
   simplification:
+    fingerprint: 85bff64fffa9fa64
     noise: simplification
     level: sentence
   verbosity:
+    fingerprint: 88abfc978f898ebb
     noise: verbosity
     level: sentence

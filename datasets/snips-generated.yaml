@@ -23,6 +23,7 @@ valid:
       label: 9c1dd041216f647bcfca838aaf1a48eb5781e4404256d31ff07cd38a5436c52f
 sets:
   clean:
+    fingerprint: 44823ebda5f85f04
     downloads:
     - github: MiuLab/SlotGated-SLU/61f0307c729b1fad479ef1de94aa5ac5dee601b0/data/snips/test
       sha256:
@@ -30,35 +31,46 @@ sets:
         seq.out: 58c07c9097d5e1f78889765c2a535a160f6455b90b3142055c8051847afcca47
         label: 37a26da3ad079bb41c42c85a3a8f827eb47efec4c5917ce5d08f4b2736e4f830
   ent-typos:
+    fingerprint: 2d75069bfb341bf2
     noise: ent-typos
     level: character
   synonyms:
+    fingerprint: 20fbbbe6968adc5e
     noise: synonyms
     level: word
   append-irr:
+    fingerprint: fcd932d9643da249
     noise: append-irr
     level: sentence
   ent-typos+synonyms:
+    fingerprint: 69c139b883617a6f
     noise: ent-typos+synonyms
     level: mixed
   synonyms+append-irr:
+    fingerprint: 9cd34272fff31419
     noise: synonyms+append-irr
     level: mixed
   ent-typos+append-irr:
+    fingerprint: 7a73c97193e65cb9
     noise: ent-typos+append-irr
     level: mixed
   ent-typos+synonyms+append-irr:
+    fingerprint: 3599214e21919cdf
     noise: ent-typos+synonyms+append-irr
     level: mixed
   keyboard:
+    fingerprint: '20e0428248584977'
     noise: keyboard
     level: character
   asr:
+    fingerprint: 7ad2d882ffcf1c2c
     noise: asr
     level: word
   spelling:
+    fingerprint: dcd548d9af354399
     noise: spelling
     level: word
   concat-sent:
+    fingerprint: c4f60126fe352048
     noise: concat-sent
     level: sentence

@@ -30,14 +30,14 @@ sets:
         seq.out: 58c07c9097d5e1f78889765c2a535a160f6455b90b3142055c8051847afcca47
         label: 37a26da3ad079bb41c42c85a3a8f827eb47efec4c5917ce5d08f4b2736e4f830
   op1:
-    fingerprint: ca01aa4d7e595a36
+    fingerprint: 6f3f8ca3634097ad
     noise: op1
     level: character
   op2:
-    fingerprint: 3f43294496edf39d
+    fingerprint: f311706313cde304
     noise: op2
     level: character
   op3:
-    fingerprint: 10ecf578760d6519
+    fingerprint: c60314fbc01b8f7b
     noise: op3
     level: character

@@ -1,6 +1,8 @@
 """Where a model runs, and the process-wide settings that torch needs there."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -9,6 +11,8 @@ import torch
 
 from noisebench.errors import InputError, SetupError
 from noisebench.provenance import processor
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
 
 
 def choose_device(name: str, *, for_transformer: bool) -> torch.device:
@@ -28,6 +32,16 @@ def hardware(device: torch.device) -> str:
     if device.type == "cuda":
         return torch.cuda.get_device_name(device)
     return processor() if device.type == "cpu" else f"{processor()}, {device.type}"
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    """Whether the hardware multiplies bfloat16 natively, at up to four times float32's speed.
+
+    Unlike float16 it needs no loss scaling, and so no look at the gradients from the host.
+    """
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
 
 
 @contextmanager
@@ -57,8 +71,8 @@ def repeatable(device: torch.device) -> Iterator[None]:
 
 @cache
 def keep_freed_memory() -> None:
-    """Stop glibc from returning each step's buffers to the system, to fault them in at the next.
-
-    Freeing one large block raises its thresholds to that size; see M_MMAP_THRESHOLD in mallopt(3).
-    """
-    torch.empty(31 * 2**20, dtype=torch.uint8)
+    """Stop glibc from returning each step's buffers to the system, to fault them in at the next."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 2**25)  # the most that it takes
+        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)

@@ -9,12 +9,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from noisebench.models.devices import has_bfloat16
 from noisebench.models.embedded import Embedded
 
 
 class LSTM(nn.Module):
-    def __init__(self, input_size: int, hidden_size: int, *, bidirectional: bool) -> None:
+    def __init__(
+        self, input_size: int, hidden_size: int, *, bidirectional: bool, mixed: bool = False
+    ) -> None:
+        """With `mixed`, training on a processor that has bfloat16 computes in it."""
         super().__init__()
+        self.mixed = mixed
         # One module a direction: each reads its own order, so padding always comes last and
         # nothing has to be packed or masked.
         self.directions = nn.ModuleList(
@@ -27,13 +32,21 @@ class LSTM(nn.Module):
         """States [B, T, D·H], from zeros or from `initial` [D, B, H]; at padding they are junk."""
         if not lengths.is_cpu:
             return self.by_library(inputs, lengths, initial)
-        biases = torch.cat(self._each("bias_ih_l0"))
-        projected = F.linear(inputs.vectors, torch.cat(self._each("weight_ih_l0")), biases)
-        recurrent = torch.stack(self._each("weight_hh_l0"))
-        states: Tensor = _Recurrence.apply(  # type: ignore[no-untyped-call]
-            projected, recurrent, initial, inputs.places, torch.stack(self._orders(inputs, lengths))
+        mixed = self.mixed and self.training and has_bfloat16(lengths.device)
+        dtype = torch.bfloat16 if mixed else inputs.vectors.dtype
+        weights, biases, recurrent = (
+            torch.stack(self._each(name)).to(dtype)
+            for name in ("weight_ih_l0", "bias_ih_l0", "weight_hh_l0")
         )
-        return states
+        # oneDNN compiles a bfloat16 kernel for each new shape, so let the shapes recur.
+        spare = -len(inputs.vectors) % 32 if mixed else 0
+        vectors = F.pad(inputs.vectors.to(dtype), (0, 0, 0, spare))
+        projected = F.linear(vectors, weights.flatten(0, 1), biases.flatten())
+        start = None if initial is None else initial.to(dtype)
+        states: Tensor = _Recurrence.apply(  # type: ignore[no-untyped-call]
+            projected, recurrent, start, inputs.places, torch.stack(self._orders(inputs, lengths))
+        )
+        return states.to(inputs.vectors.dtype)
 
     def by_library(self, inputs: Embedded, lengths: Tensor, initial: Tensor | None) -> Tensor:
         """The same states from torch's own LSTM, which on a GPU is cuDNN's."""
@@ -123,7 +136,9 @@ class _Recurrence(torch.autograd.Function):
             d_cell.mul_(f[t])
 
         first = 0 if ctx.started else 1  # a zero state adds nothing to the weights' gradient
-        d_recurrent = d_gates[:, first:].flatten(1, 2).mT @ hidden[:, first:T].flatten(1, 2)
+        # One product a direction: a batched one would first copy its transposed operand.
+        pairs = zip(d_gates[:, first:].flatten(1, 2), hidden[:, first:T].flatten(1, 2), strict=True)
+        d_recurrent = torch.stack([d_direction.T @ states for d_direction, states in pairs])
         d_initial = d_step[0] @ recurrent if ctx.started else None
         # Summing the steps that share a vector as bags is several times as fast as index_add_.
         in_order, steps = sources.sort(stable=True)

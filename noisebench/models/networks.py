@@ -74,7 +74,7 @@ class BiLSTM(nn.Module):
         super().__init__()
         self.token_size = self.sentence_size = 2 * architecture.hidden_size
         self.rate = architecture.dropout
-        self.lstm = LSTM(input_size, architecture.hidden_size, bidirectional=True)
+        self.lstm = LSTM(input_size, architecture.hidden_size, bidirectional=True, mixed=True)
 
     def forward(self, embedded: Embedded, lengths: Tensor, mask: Tensor) -> Encoded:
         states = self.lstm(embedded, lengths)  # [B, T, 2H]
@@ -83,7 +83,10 @@ class BiLSTM(nn.Module):
 
 
 class EncoderDecoder(nn.Module):
-    """BJAT's AC and MC: a BiLSTM, and an LSTM decoder that attends to its states."""
+    """BJAT's AC and MC: a BiLSTM, and an LSTM decoder that attends to its states.
+
+    It stays in float32, since the paper's attack is smaller than bfloat16's rounding.
+    """
 
     def __init__(self, input_size: int, architecture: Architecture) -> None:
         super().__init__()

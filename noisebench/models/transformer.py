@@ -14,6 +14,7 @@ from torch.nn import functional as F
 from noisebench.errors import SetupError, require_extra
 from noisebench.models.architecture import Architecture
 from noisebench.models.batches import Array, padded
+from noisebench.models.devices import has_bfloat16
 from noisebench.models.embedded import Embedded
 from noisebench.models.functional import dropout
 
@@ -76,7 +77,9 @@ class TransformerEmbedder(nn.Module):
         sizes = np.array([len(window) + 1 for window in windows])
         pieces = padded([piece for window in windows for piece in (*window, end)], sizes)
         index = [1 + window * pieces.shape[1] + place for window, place in places]
-        return [padded(index, lengths + self.with_summary), pieces, sizes]
+        table_rows, piece_rows = np.unique(pieces, return_inverse=True)
+        shaped = piece_rows.reshape(pieces.shape)
+        return [padded(index, lengths + self.with_summary), table_rows, shaped, sizes]
 
     def _pieces(self, words: list[str]) -> dict[str, list[int]]:
         # The space marks a word's start for byte-level tokenizers, and WordPiece ignores it.
@@ -85,15 +88,17 @@ class TransformerEmbedder(nn.Module):
         most, unknown = min(_PIECES_PER_WORD, self.longest - 2), [self.tokenizer.unk_token_id]
         return {word: pieces[:most] or unknown for word, pieces in zip(words, split, strict=True)}
 
-    def forward(self, index: Tensor, pieces: Tensor, sizes: Tensor) -> Embedded:
+    def forward(self, index: Tensor, table_rows: Tensor, pieces: Tensor, sizes: Tensor) -> Embedded:
+        # A sparse gradient spares the optimizer the 30,000 pieces that the batch does not use.
+        table = self.transformer.get_input_embeddings().weight
+        inputs = F.embedding(pieces, F.embedding(table_rows, table, sparse=True))
         width = pieces.shape[1]
         real = torch.arange(width, device=pieces.device) < sizes[:, None]
         # A full mask is taken as it is; transformers would inspect a flat one from the host.
         mask = torch.where(real, 0.0, -1e4)[:, None, None].expand(-1, 1, width, width)
-        # bfloat16 needs no loss scaling, and so no look at the gradients from the host.
-        mixed = pieces.is_cuda and torch.cuda.is_bf16_supported(including_emulation=False)
-        with torch.autocast("cuda", torch.bfloat16, enabled=mixed):
-            states = self.transformer(input_ids=pieces, attention_mask=mask).last_hidden_state
+        mixed = has_bfloat16(pieces.device) and (self.training or pieces.is_cuda)
+        with torch.autocast("cuda" if pieces.is_cuda else "cpu", torch.bfloat16, enabled=mixed):
+            states = self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
         vectors = F.pad(states.float().flatten(0, 1), (0, 0, 1, 0))
         return Embedded(dropout(vectors, self.rate) if self.training else vectors, index)
 
