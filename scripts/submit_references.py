@@ -31,7 +31,7 @@ def main(root):
             stored = len(read_entry(entries[recipe]).seeds) if recipe in entries else 0
             if len(jobs) > stored or (is_new and len(jobs) == stored):
                 for job in jobs:
-                    work(job, root)
+                    work((job,), root)
                 runs = [job.run_folder(root, suite) for job in jobs]
                 print(submit(runs, recipe, board=LEADERBOARDS, reference=True, replace=True))
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from noisebench.formats.tokenise import tokenise
 from noisebench.noise import Noise, catalogue, perturb
 from noisebench.noise.kinds import NAMES
+from noisebench.noise.kinds.mix import SHARES
 from noisebench.utterance import Span, Utterance, tags_of
 
 PAGE = Path(__file__).parent.parent / "docs" / "noises.md"
@@ -56,6 +57,9 @@ def entry(noise: Noise) -> str:
     facts += ["English"] if noise.english else []
     facts += ["keeps the number of tokens"] if noise.keeps_length else []
     facts += [f"needs {noise.needs}"] if noise.needs else []
+    if noise.name == "mix":
+        shares = ", ".join(f"`{spec}` {share:.0%}" for spec, share in SHARES.items())
+        facts[-1] += f"\n\nIts noises, in order, with the share of rows that get each: {shares}."
     shown = noise.example or example(noise)
     return f"### `{noise.name}`\n\n{noise.description}\n\n{' · '.join(facts)}\n\n    {shown}\n"
 

@@ -14,7 +14,7 @@ def command(
         typer.Argument(
             metavar="TABLE",
             help="bjat-1 to bjat-7, bjat-ssa, bjat-curves, noise-sf-2, -3, -4, -6, -8, "
-            "noise-sf-combinations, or a table file of your own.",
+            "noise-sf-combinations, validity, or a table file of your own.",
         ),
     ],
     output: Annotated[

@@ -1,6 +1,5 @@
 """A RUN argument: a folder that `evaluate` wrote, or `entry:NAME` for an entry and its seeds."""
 
-import os
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -13,7 +12,7 @@ from noisebench.leaderboard.predictions import origin_of, runs_of
 from noisebench.leaderboard.standings import baseline_entry
 from noisebench.metrics.training import TrainingFacts
 from noisebench.runs.evaluation import Baseline
-from noisebench.runs.run import Run, is_run, load_run
+from noisebench.runs.run import Run, load_run
 from noisebench.suites import Suite, reopen
 
 ENTRY_PREFIX = "entry:"
@@ -21,13 +20,6 @@ ENTRY_PREFIX = "entry:"
 
 def is_entry(name: object) -> bool:
     return isinstance(name, str) and name.startswith(ENTRY_PREFIX)
-
-
-def split_name(given: StrPath) -> tuple[str, str]:
-    """The two halves of `NAME=RUN`. The name is empty where the argument is a RUN alone."""
-    whole = os.fspath(given)
-    name, _, run = whole.partition("=")
-    return (name, run) if run and not (is_run(whole) or is_entry(whole)) else ("", whole)
 
 
 def open_runs(

@@ -18,6 +18,7 @@ class Architecture(msgspec.Struct, frozen=True, kw_only=True):
     character_size: int = 32
     character_filters: int = 128
     normalised: bool = False
+    feature_size: int = 0  # with features, words are read fuzzily, also beside a transformer
     hidden_size: int = 128  # a direction
     dropout: float = 0.2
 

@@ -40,8 +40,8 @@ def has_bfloat16(device: torch.device) -> bool:
     Unlike float16 it needs no loss scaling, and so no look at the gradients from the host.
     """
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return device.type == "cpu" and bool(torch.cpu._is_avx512_bf16_supported())
 
 
 @contextmanager

@@ -28,7 +28,7 @@ def predict(network: Network, rows: Sequence[Utterance]) -> list[Prediction]:
             f"Row {row.id} has {len(row.tokens):,} tokens; a trained model reads "
             f"up to {_LONGEST_ROW:,}."
         )
-    batches = list(sorted_batches(lengths, _TOKENS_PER_BATCH))
+    batches = list(sorted_batches(network.embedder.widths(sentences, lengths), _TOKENS_PER_BATCH))
     prepared = (
         [lengths[batch], *network.embedder.prepare([sentences[n] for n in batch], lengths[batch])]
         for batch in batches

@@ -19,6 +19,9 @@ from noisebench.models.lstm import LSTM
 class Embedder(Protocol):
     size: int
 
+    def widths(self, sentences: Sequence[Sequence[str]], lengths: Array) -> Array:
+        """The room that each row takes in a batch. Rows of like width go together."""
+
     def prepare(
         self,
         sentences: Sequence[Sequence[str]],
@@ -121,9 +124,8 @@ class FinalLayer(nn.Module):
         return Encoded(states[:, 1:], states[:, 1:], states[:, :1])
 
 
-_PARTS: dict[
-    str, tuple[type[BiLSTM | EncoderDecoder | FinalLayer], type[AttentionHead | MaxPoolingHead]]
-] = {
+_Encoder = BiLSTM | EncoderDecoder | FinalLayer
+_PARTS: dict[str, tuple[type[_Encoder], type[AttentionHead | MaxPoolingHead]]] = {
     "bilstm": (BiLSTM, AttentionHead),
     "attention": (EncoderDecoder, AttentionHead),
     "pooling": (EncoderDecoder, MaxPoolingHead),

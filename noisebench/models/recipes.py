@@ -32,6 +32,8 @@ _INGREDIENTS = {
         Ingredient("distilbert", "backbone", "DistilBERT with an intent head and a slot head."),
         Ingredient("bert-base", "backbone", "BERT-base with an intent head and a slot head."),
         Ingredient("bert-large", "backbone", "BERT-large with an intent head and a slot head."),
+        Ingredient("robust", "backbone", "A BiLSTM that reads through typos, trained on `mix`."),
+        Ingredient("robust-bert", "backbone", "`robust`, with a pretrained encoder beside it."),
         Ingredient("charaug", "text", "Add, delete and replace characters."),
         Ingredient("deleteword", "text", "Delete words."),
         Ingredient("insertword", "text", "Insert words that a masked language model suggests."),
@@ -52,7 +54,10 @@ PRETRAINED_ENCODERS = {
     "distilbert": "distilbert/distilbert-base-uncased",
     "bert-base": "google-bert/bert-base-uncased",
     "bert-large": "google-bert/bert-large-uncased",
+    "robust-bert": "intfloat/e5-small-v2",
 }
+ROBUST = ("robust", "robust-bert")
+ROBUST_NOISE = "mix"
 
 
 class Method(NamedTuple):
@@ -84,6 +89,12 @@ class Recipe(NamedTuple):
         if self.loss == "aug":
             return name
         return f"{name}{',' if ':' in name.rpartition('+')[2] else ':'}loss={self.loss}"
+
+    @property
+    def trained_on(self) -> tuple[str, ...]:
+        """The names of the noises that the model sees."""
+        own = [ROBUST_NOISE] * (self.backbone in ROBUST)
+        return tuple(dict.fromkeys([*own, *(self.noise.names if self.noise else ())]))
 
     @property
     def augments(self) -> bool:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import msgspec
 
-from noisebench.errors import unknown
+from noisebench.errors import InputError, unknown
 from noisebench.models.architecture import Architecture
-from noisebench.models.recipes import PRETRAINED_ENCODERS, Recipe
+from noisebench.models.recipes import PRETRAINED_ENCODERS, ROBUST, Recipe
 from noisebench.utterance import Utterance
 
 SCHEDULES = ("fast", "paper")
@@ -21,13 +21,31 @@ class Schedule(msgspec.Struct, frozen=True, kw_only=True):
     decays: bool = False  # a short warm-up, then a straight line to zero
     epsilon: float  # the size of the attack, unless the recipe gives one
     beta: float = 1e-8
+    resting_share: float = 0  # of the epochs: the first, in which a paired transformer rests
 
-    def factor(self, done: float) -> float:
-        """What the learning rates are multiplied by, when this share of the steps is done."""
-        return min(done / 0.05, (1 - done) / 0.95) if self.decays else 1.0
+    @property
+    def resting_epochs(self) -> int:
+        return min(round(self.resting_share * self.epochs), self.epochs - 1)
+
+    def factor(self, epochs_done: float) -> float:
+        """What the learning rates are multiplied by. They start afresh when a transformer wakes."""
+        if not self.decays:
+            return 1.0
+        rest = self.resting_epochs
+        start, end = (0, rest) if epochs_done < rest else (rest, self.epochs)
+        done = (epochs_done - start) / (end - start)
+        return min(done / 0.05, (1 - done) / 0.95)
 
 
 def architecture_for(backbone: str, training_rows: int) -> Architecture:
+    if backbone in ROBUST:
+        return Architecture(
+            encoder="bilstm",
+            pretrained=backbone in PRETRAINED_ENCODERS,
+            feature_size=64,
+            hidden_size=192,
+            dropout=0.3,
+        )
     if backbone in ("bilstm", "bert-bilstm"):
         return Architecture(encoder="bilstm", pretrained=backbone in PRETRAINED_ENCODERS)
     if backbone in PRETRAINED_ENCODERS:
@@ -51,6 +69,10 @@ def distinct(rows: Sequence[Utterance]) -> list[Utterance]:
 def schedule_for(name: str, recipe: Recipe, rows: Sequence[Utterance]) -> Schedule:
     if name not in SCHEDULES:
         raise unknown("schedule", name, SCHEDULES)
+    if recipe.backbone in ROBUST:
+        if name == "paper":
+            raise InputError(f"{recipe.backbone} is from no paper, and has only the fast schedule.")
+        return _robust(recipe.backbone, rows)
     return _paper(recipe.backbone) if name == "paper" else _fast(recipe.backbone, rows)
 
 
@@ -83,6 +105,24 @@ def _fast(backbone: str, rows: Sequence[Utterance]) -> Schedule:
     epsilon = _paper(backbone).epsilon
     return Schedule(
         epochs=epochs, batch_size=batch_size, learning_rate=1e-2, decays=True, epsilon=epsilon
+    )
+
+
+def _robust(backbone: str, rows: Sequence[Utterance]) -> Schedule:
+    tokens, plain = max(sum(len(row.tokens) for row in rows), 1), _fast("bilstm", rows)
+    epochs = max(_between(5, 2_400_000 / tokens, 25), plain.epochs)
+    alone = msgspec.structs.replace(plain, epochs=epochs, learning_rate=5e-3)
+    if backbone not in PRETRAINED_ENCODERS:
+        return alone
+    # Learning to read through noise takes many epochs, which are cheap without the transformer.
+    resting, joint = round(0.6 * epochs), _between(2, 450_000 / tokens, 6)
+    return msgspec.structs.replace(
+        alone,
+        epochs=resting + joint,
+        resting_share=resting / (resting + joint),
+        batch_size=min(plain.batch_size, 32),
+        learning_rate=3e-3,
+        pretrained_rate=1.5e-4,
     )
 
 

@@ -16,12 +16,12 @@ from noisebench.files import StrPath, check_replaceable, read_record, whole_fold
 from noisebench.models import MARKER
 from noisebench.models.architecture import Architecture, Vocabulary
 from noisebench.models.devices import choose_device
+from noisebench.models.embedders import embedder_for
 from noisebench.models.inference import predict
 from noisebench.models.networks import Network
 from noisebench.models.settings import Schedule
 from noisebench.models.trainer import Epoch, best_epoch
 from noisebench.models.transformer import TransformerEmbedder
-from noisebench.models.words import WordEmbedder
 from noisebench.prediction import Prediction
 from noisebench.provenance import Provenance
 from noisebench.utterance import Utterance
@@ -120,13 +120,8 @@ def load_model(folder: StrPath, device: str = "auto") -> TrainedModel:
     place = choose_device(device, for_transformer=architecture.pretrained)
     try:
         with torch.random.fork_rng([]):
-            embedder = (
-                TransformerEmbedder(
-                    str(folder.resolve() / _ENCODER), architecture, load_weights=False
-                )
-                if architecture.pretrained
-                else WordEmbedder(architecture, vocabulary)
-            )
+            source = str(folder.resolve() / _ENCODER) if architecture.pretrained else None
+            embedder = embedder_for(architecture, vocabulary, source, load_weights=False)
             network = Network(embedder, architecture, vocabulary)
         network.load_state_dict(weights)
     except (RuntimeError, ValueError) as error:

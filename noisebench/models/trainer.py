@@ -22,11 +22,13 @@ from noisebench.models.batches import (
     shuffled_batches,
 )
 from noisebench.models.devices import keep_freed_memory
+from noisebench.models.embedders import PairedEmbedder
 from noisebench.models.inference import predict
 from noisebench.models.networks import Network
 from noisebench.models.objective import Objective
 from noisebench.models.optimizer import Adam
-from noisebench.models.recipes import Recipe
+from noisebench.models.recipes import ROBUST, ROBUST_NOISE, Recipe
+from noisebench.models.remixing import Remixer
 from noisebench.models.settings import Schedule
 from noisebench.utterance import Utterance
 
@@ -76,7 +78,9 @@ class Trainer:
         self.history: list[Epoch] = []
         self.best = {name: value.clone() for name, value in network.state_dict().items()}
         self._labels = LabelEncoder(network.vocabulary)
-        self._lengths = sentences_of(rows)[1]
+        self._remixer = Remixer(rows, seed) if recipe.backbone in ROBUST else None
+        if self._remixer:  # the epoch to keep is the one that also does best under noise
+            self.valid = [*valid, *noise.perturb(valid, ROBUST_NOISE, copy=1)]
         self.steps_per_epoch = math.ceil(len(rows) / schedule.batch_size)
 
     def tensors(self) -> dict[str, Tensor]:
@@ -119,24 +123,25 @@ class Trainer:
         schedule, device = self.schedule, self.network.device
         torch.manual_seed(stream_seed(self.seed, epoch))
         self.network.train()
+        if isinstance(self.network.embedder, PairedEmbedder):
+            self.network.embedder.resting = epoch <= schedule.resting_epochs
         keep_freed_memory()
         totals = torch.zeros(2, device=device)
         batches = on_device(self._batches(epoch), device)
         for step, (lengths, tags, intents, *inputs) in enumerate(batches):
             totals += self.objective.backward(inputs, Labels(lengths, tags, intents))
-            done = (epoch - 1 + (step + 0.5) / self.steps_per_epoch) / schedule.epochs
-            factor = schedule.factor(done)
+            factor = schedule.factor(epoch - 1 + (step + 0.5) / self.steps_per_epoch)
             self.optimizer.step(schedule.learning_rate * factor, schedule.pretrained_rate * factor)
             advance(1)
         return totals / self.steps_per_epoch
 
     def _batches(self, epoch: int) -> Iterator[list[Array]]:
         random = np.random.default_rng(stream_seed(self.seed, epoch))
-        copies, lengths = [self.rows], self._lengths
+        copies = [self._remixer.epoch(epoch) if self._remixer else self.rows]
         if self.recipe.noise:
-            copies.append(noise.perturb(self.rows, str(self.recipe.noise), self.seed, copy=epoch))
-            lengths = np.maximum(lengths, sentences_of(copies[1])[1])
-        for numbers in shuffled_batches(lengths, self.schedule.batch_size, random):
+            copies.append(noise.perturb(copies[0], str(self.recipe.noise), self.seed, copy=epoch))
+        widths = np.max([self.network.embedder.widths(*sentences_of(copy)) for copy in copies], 0)
+        for numbers in shuffled_batches(widths, self.schedule.batch_size, random):
             rows = [copy[number] for copy in copies for number in numbers.tolist()]
             sentences, sizes = sentences_of(rows)
             inputs = self.network.embedder.prepare(sentences, sizes, random)

@@ -15,12 +15,12 @@ from noisebench.models import MARKER
 from noisebench.models.architecture import Vocabulary
 from noisebench.models.checkpoint import Checkpoint
 from noisebench.models.devices import choose_device, hardware, repeatable, using_threads
+from noisebench.models.embedders import embedder_for
 from noisebench.models.networks import Network
 from noisebench.models.recipes import PRETRAINED_ENCODERS, Recipe, parse_recipe
 from noisebench.models.settings import architecture_for, distinct, schedule_for
 from noisebench.models.trained import TrainedModel, fingerprint_of
 from noisebench.models.trainer import Trainer, stream_seed
-from noisebench.models.transformer import TransformerEmbedder
 from noisebench.models.vectors import read_vectors
 from noisebench.models.words import WordEmbedder
 from noisebench.provenance import Provenance
@@ -96,7 +96,7 @@ def train(
         training_cpu_seconds=round(sum(epoch.cpu_seconds for epoch in trainer.history), 1),
         parameters=sum(parameter.numel() for parameter in network.parameters()),
         pretrained=_without_path(pretrained) if pretrained else None,
-        trained_on=tuple(dict.fromkeys(parsed.noise.names)) if parsed.noise else (),
+        trained_on=parsed.trained_on,
     )
     model = TrainedModel.of(network, provenance, plan, trainer.history, [*all_rows, *all_valid])
     if output is not None and checkpoint:
@@ -113,12 +113,11 @@ def new_network(
 ) -> Network:
     """An untrained network for the words and labels of these rows."""
     architecture, vocabulary = architecture_for(backbone, len(rows)), Vocabulary.of(rows)
-    if encoder:
-        transformer = TransformerEmbedder(encoder, architecture, load_weights=True)
-        labels = msgspec.structs.replace(vocabulary, words=(), counts=(), characters="")
-        return Network(transformer, architecture, labels)
+    if encoder and not architecture.feature_size:
+        vocabulary = msgspec.structs.replace(vocabulary, words=(), counts=(), characters="")
     if vectors is None:
-        return Network(WordEmbedder(architecture, vocabulary), architecture, vocabulary)
+        embedder = embedder_for(architecture, vocabulary, encoder, load_weights=True)
+        return Network(embedder, architecture, vocabulary)
 
     counts = dict(zip(vocabulary.words, vocabulary.counts, strict=True))
     known = read_vectors(Path(vectors), counts)
@@ -127,7 +126,8 @@ def new_network(
         vocabulary, words=tuple(counts), counts=tuple(counts.values())
     )
     architecture = msgspec.structs.replace(architecture, word_size=len(next(iter(known.values()))))
-    embedder = WordEmbedder(architecture, vocabulary)
+    embedder = embedder_for(architecture, vocabulary, None, load_weights=True)
+    assert isinstance(embedder, WordEmbedder)
     table = embedder.words.detach().numpy()
     for word, vector in known.items():
         table[embedder.word_numbers[word]] = vector

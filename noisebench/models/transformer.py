@@ -21,6 +21,8 @@ from noisebench.models.functional import dropout
 _PIECES_PER_WORD = 24  # the rest of a longer word is left out
 # No pickle, and no code from the hub: recent releases fetch compiled kernels unless told not to.
 _WEIGHTS_ONLY = {"use_safetensors": True, "trust_remote_code": False, "use_kernels": False}
+# On rows this short, the fused kernel's backward pass takes a CPU five times as long.
+_ATTENTION = {"attn_implementation": "eager"}
 
 
 class TransformerEmbedder(nn.Module):
@@ -35,9 +37,9 @@ class TransformerEmbedder(nn.Module):
                 config = AutoConfig.from_pretrained(source, trust_remote_code=False)
                 self.tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
                 self.transformer = (
-                    AutoModel.from_pretrained(source, **_WEIGHTS_ONLY)
+                    AutoModel.from_pretrained(source, **_WEIGHTS_ONLY, **_ATTENTION)
                     if load_weights
-                    else AutoModel.from_config(config, trust_remote_code=False)
+                    else AutoModel.from_config(config, trust_remote_code=False, **_ATTENTION)
                 ).float()
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
@@ -55,6 +57,10 @@ class TransformerEmbedder(nn.Module):
         self.transformer.config.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
+    def widths(self, sentences: Sequence[Sequence[str]], lengths: Array) -> Array:
+        pieces_of = self._pieces(sentences)
+        return np.array([sum(len(pieces_of[word]) for word in words) for words in sentences])
+
     def prepare(
         self,
         sentences: Sequence[Sequence[str]],
@@ -62,7 +68,7 @@ class TransformerEmbedder(nn.Module):
         random: np.random.Generator | None = None,
     ) -> list[Array]:
         """The arguments of `forward`. A row that is too long is read in several windows."""
-        pieces_of = self._pieces(list(dict.fromkeys(chain.from_iterable(sentences))))
+        pieces_of = self._pieces(sentences)
         start, end = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         windows: list[list[int]] = []
         places: list[tuple[int, int]] = []
@@ -81,14 +87,17 @@ class TransformerEmbedder(nn.Module):
         shaped = piece_rows.reshape(pieces.shape)
         return [padded(index, lengths + self.with_summary), table_rows, shaped, sizes]
 
-    def _pieces(self, words: list[str]) -> dict[str, list[int]]:
+    def _pieces(self, sentences: Sequence[Sequence[str]]) -> dict[str, list[int]]:
+        if not (words := list(dict.fromkeys(chain.from_iterable(sentences)))):
+            return {}
         # The space marks a word's start for byte-level tokenizers, and WordPiece ignores it.
         spaced = [f" {word}".encode(errors="replace").decode() for word in words]
         split = self.tokenizer(spaced, add_special_tokens=False, verbose=False)["input_ids"]
         most, unknown = min(_PIECES_PER_WORD, self.longest - 2), [self.tokenizer.unk_token_id]
         return {word: pieces[:most] or unknown for word, pieces in zip(words, split, strict=True)}
 
-    def forward(self, index: Tensor, table_rows: Tensor, pieces: Tensor, sizes: Tensor) -> Embedded:
+    def forward(self, *prepared: Tensor) -> Embedded:
+        index, table_rows, pieces, sizes = prepared
         # A sparse gradient spares the optimizer the 30,000 pieces that the batch does not use.
         table = self.transformer.get_input_embeddings().weight
         inputs = F.embedding(pieces, F.embedding(table_rows, table, sparse=True))
@@ -96,7 +105,7 @@ class TransformerEmbedder(nn.Module):
         real = torch.arange(width, device=pieces.device) < sizes[:, None]
         # A full mask is taken as it is; transformers would inspect a flat one from the host.
         mask = torch.where(real, 0.0, -1e4)[:, None, None].expand(-1, 1, width, width)
-        mixed = has_bfloat16(pieces.device) and (self.training or pieces.is_cuda)
+        mixed = has_bfloat16(pieces.device)
         with torch.autocast("cuda" if pieces.is_cuda else "cpu", torch.bfloat16, enabled=mixed):
             states = self.transformer(inputs_embeds=inputs, attention_mask=mask).last_hidden_state
         vectors = F.pad(states.float().flatten(0, 1), (0, 0, 1, 0))

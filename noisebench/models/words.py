@@ -14,9 +14,9 @@ from noisebench.models.batches import Array, padded
 from noisebench.models.embedded import Embedded
 from noisebench.models.functional import dropout
 
-_UNKNOWN, _EDGE = 0, 1  # the first rows of the character table; the word table has only the first
+UNKNOWN, _EDGE = 0, 1  # the first rows of the character table; the word table has only the first
 _WIDTH = 3
-_LONGEST_WORD = 64  # the CNN reads no more characters than this
+LONGEST_WORD = 64  # the CNN reads no more characters than this
 
 
 class WordEmbedder(nn.Module):
@@ -34,6 +34,9 @@ class WordEmbedder(nn.Module):
         self.characters = nn.Parameter(characters.uniform_(-0.1, 0.1))
         self.convolution = nn.Conv1d(characters.shape[1], architecture.character_filters, _WIDTH)
 
+    def widths(self, sentences: Sequence[Sequence[str]], lengths: Array) -> Array:
+        return lengths
+
     def prepare(
         self,
         sentences: Sequence[Sequence[str]],
@@ -44,15 +47,22 @@ class WordEmbedder(nn.Module):
         tokens = list(chain.from_iterable(sentences))
         distinct = {token: place for place, token in enumerate(dict.fromkeys(tokens), 1)}
         index = padded(list(map(distinct.__getitem__, tokens)), lengths)
-        numbers = np.array([self.word_numbers.get(token.lower(), _UNKNOWN) for token in distinct])
-        if random is not None:  # nothing else would teach the model what an unknown word is
-            numbers[random.random(len(numbers)) * (1 + self.counts[numbers]) < 1] = _UNKNOWN
-        table_rows, word_rows = np.unique(numbers, return_inverse=True)
-        return [index, table_rows, word_rows, *self._windows(list(distinct))]
+        return [index, *self.describe(list(distinct), random)]
+
+    def describe(self, words: list[str], random: np.random.Generator | None) -> list[Array]:
+        """The arguments of `parts`, for the distinct words of a batch."""
+        return self.spelt(words, self.numbers_of(words, random))
+
+    def numbers_of(self, words: list[str], random: np.random.Generator | None) -> Array:
+        numbers = np.array([self.word_numbers.get(word.lower(), UNKNOWN) for word in words])
+        return hide_rare(numbers, self.counts, random)
+
+    def spelt(self, words: list[str], numbers: Array) -> list[Array]:
+        return [*np.unique(numbers, return_inverse=True), *self._windows(words)]
 
     def _windows(self, words: list[str]) -> tuple[Array, Array]:
         """The three characters around each character, and where each word's windows start."""
-        spellings = [word[:_LONGEST_WORD] or " " for word in words]
+        spellings = [word[:LONGEST_WORD] or " " for word in words]
         sizes = np.array(list(map(len, spellings)))
         starts = sizes.cumsum() - sizes
         points = np.frombuffer("".join(spellings).encode("utf-32-le", "surrogatepass"), "<u4")
@@ -61,20 +71,30 @@ class WordEmbedder(nn.Module):
         windows[starts, 0] = windows[starts - 1, 2] = _EDGE
         return windows * _WIDTH + np.arange(_WIDTH), starts
 
-    def forward(
-        self, index: Tensor, table_rows: Tensor, word_rows: Tensor, windows: Tensor, starts: Tensor
-    ) -> Embedded:
+    def parts(self, *inputs: Tensor) -> list[Tensor]:
+        """The pieces [distinct, size] that make up each word's vector."""
+        table_rows, word_rows, windows, starts = inputs
         words = F.embedding(table_rows, self.words, sparse=True).index_select(0, word_rows)
         # What each character adds to each filter, from each of a window's three places.
         shares = self.characters @ self.convolution.weight.permute(1, 2, 0).flatten(1)
         spelling = _StrongestWindow.apply(  # type: ignore[no-untyped-call]
             shares.view(-1, self.convolution.out_channels), windows, starts
         )
-        parts = [words, spelling + self.convolution.bias]
+        return [words, spelling + self.convolution.bias]
+
+    def forward(self, index: Tensor, *inputs: Tensor) -> Embedded:
+        parts = self.parts(*inputs)
         if self.normalised:
             parts = [F.layer_norm(part, part.shape[1:]) for part in parts]
         vectors = F.pad(torch.cat(parts, 1), (0, 0, 1, 0))
         return Embedded(dropout(vectors, self.rate) if self.training else vectors, index)
+
+
+def hide_rare(numbers: Array, counts: Array, random: np.random.Generator | None) -> Array:
+    """In training, some rare words pass as unknown: nothing else would teach what those are."""
+    if random is None:
+        return numbers
+    return np.where(random.random(len(numbers)) * (1 + counts[numbers]) < 1, UNKNOWN, numbers)
 
 
 def _character_numbers(characters: str) -> Array:
@@ -82,7 +102,7 @@ def _character_numbers(characters: str) -> Array:
     seen = {character: number for number, character in enumerate(characters, 2)}
     numbers = {character.swapcase(): number for character, number in seen.items()} | seen
     points = {ord(character): number for character, number in numbers.items() if not character[1:]}
-    table = np.full(max(points, default=0) + 2, _UNKNOWN)
+    table = np.full(max(points, default=0) + 2, UNKNOWN)
     table[list(points)] = list(points.values())
     return table
 

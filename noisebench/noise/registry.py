@@ -32,6 +32,8 @@ Propose = Callable[[Utterance, Random, Settings], Edits]
 ProposeAll = Callable[
     [Iterator[tuple[Utterance, Random]], Settings], Iterator[tuple[Utterance, Edits]]
 ]
+# For a noise that runs others, one after another.
+Compound = Callable[[Utterance, Random, Settings], Utterance]
 
 
 class Traits(TypedDict, total=False):
@@ -70,6 +72,7 @@ _BUILT_IN = "noisebench.noise.kinds"
 _noises: dict[str, Noise] = {}
 ROW_NOISES: dict[str, Propose] = {}
 CORPUS_NOISES: dict[str, ProposeAll] = {}
+COMPOUND_NOISES: dict[str, Compound] = {}
 
 
 def _register(name: str, function: Callable[..., object], traits: Traits) -> None:
@@ -102,6 +105,15 @@ def corpus_noise(name: str, **traits: Unpack[Traits]) -> Callable[[ProposeAll], 
     def add(function: ProposeAll) -> ProposeAll:
         _register(name, function, traits)
         CORPUS_NOISES[name] = function
+        return function
+
+    return add
+
+
+def compound_noise(name: str, **traits: Unpack[Traits]) -> Callable[[Compound], Compound]:
+    def add(function: Compound) -> Compound:
+        _register(name, function, traits)
+        COMPOUND_NOISES[name] = function
         return function
 
     return add

@@ -9,6 +9,7 @@ from noisebench.errors import InputError, unknown
 from noisebench.noise.edits import MAX_TOKENS, apply_edits
 from noisebench.noise.randomness import random_for, salt_of
 from noisebench.noise.registry import (
+    COMPOUND_NOISES,
     CORPUS_NOISES,
     ROW_NOISES,
     Level,
@@ -49,6 +50,8 @@ class Step(NamedTuple):
         if name in CORPUS_NOISES:
             proposed = CORPUS_NOISES[name](((row, random_for(row, salt)) for row in rows), settings)
             return (apply_edits(row, edits) for row, edits in proposed)
+        if name in COMPOUND_NOISES:
+            return (COMPOUND_NOISES[name](row, random_for(row, salt), settings) for row in rows)
         propose = ROW_NOISES[name]
         return (apply_edits(row, propose(row, random_for(row, salt), settings)) for row in rows)
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
 from noisebench.files import whole_file
-from noisebench.report.reproduction import NOT_MEASURED, Panel, Reproduction
+from noisebench.report.reproduction import CORRELATIONS, NOT_MEASURED, Panel, Reproduction
 
 OURS, PAPER = "#0b6fb8", "#c2570c"
 
@@ -38,10 +38,13 @@ def _dots(strip: SubFigure, panel: Panel) -> None:
     paper = np.array([_percentages(row.paper, size) for row in panel.rows])
     row_of_axes = strip.subplots(1, size, sharey=True, squeeze=False)[0]
     for column, axes in enumerate(row_of_axes):
-        axes.plot(ours[:, column], places, "o", color=OURS, label="ours")
+        is_correlation = panel.kind == "validity" and column < CORRELATIONS
+        axes.plot(
+            ours[:, column] / (100 if is_correlation else 1), places, "o", color=OURS, label="ours"
+        )
         if not np.isnan(paper).all():
             axes.plot(paper[:, column], places, "D", color=PAPER, fillstyle="none", label="paper")
-        axes.set_xlabel(f"{panel.columns[column]}, %")
+        axes.set_xlabel(f"{panel.columns[column]}, {'rank r' if is_correlation else '%'}")
         axes.xaxis.set_major_locator(MaxNLocator(3))
         axes.margins(x=0.12)
         axes.grid(axis="y", color="0.9")

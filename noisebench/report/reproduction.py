@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     import pandas
 
 NOT_MEASURED = "not yet measured"
+VALIDITY_COLUMNS = ("kind", "mean", "kind*", "mean*", "ΔF1", "human ΔF1")
+CORRELATIONS = 4  # of those columns, the first
 
 
 class PanelRow(msgspec.Struct):
@@ -53,7 +55,7 @@ class Reproduction(Result, kw_only=True):
 
 
 def reproduction_tables(reproduction: Reproduction) -> list[Table]:
-    layouts = {"curves": _curves, "grid": _grid}
+    layouts = {"curves": _curves, "grid": _grid, "validity": _validity}
     tables = [layouts.get(panel.kind, _beside)(panel) for panel in reproduction.panels]
     tables[0] = tables[0]._replace(title=f"{reproduction.title}\n{tables[0].title}")
     tables[-1] = tables[-1]._replace(notes=[*tables[-1].notes, *reproduction.notes])
@@ -88,6 +90,20 @@ def _grid(panel: Panel) -> Table:
     gaps = any(None in row.ours for row in panel.rows)
     notes = [f"A dash is {NOT_MEASURED}; --large trains every pair."] if gaps else []
     return Table(panel.title, ["", *panel.columns], lines, notes)
+
+
+def _validity(panel: Panel) -> Table:
+    lines: list[list[Cell]] = []
+    for row in panel.rows:
+        written = (x if x is None else Figure(f"{x:z.2f}") for x in row.ours[:CORRELATIONS])
+        lines.append([row.name, *written, *row.ours[CORRELATIONS:]])
+    notes = [
+        "kind, mean: the rank correlation, over models, of slot F1 on the generated set with that "
+        "on the human set of its kind, and with the mean of the human sets.",
+        "* Without the models that trained on these generators.",
+        "ΔF1: the points that the baseline loses on the generated set, and on the human one.",
+    ]
+    return Table(panel.title, ["generated set", *panel.columns], lines, notes)
 
 
 def _curves(panel: Panel) -> Table:

@@ -98,7 +98,8 @@ def _notes(evaluation: "Evaluation", has_gains: bool) -> list[str]:
         )
     if coverage.overlap:
         notes.append(
-            f"{coverage.overlap:,} of {rows:,} clean rows are also in its training or validation data."
+            f"{coverage.overlap:,} of {rows:,} clean rows "
+            "are also in its training or validation data."
         )
     if unusable := sum(scores.unusable for scores in evaluation.sets.values()):
         notes.append(f"{unusable:,} unusable replies are scored as wrong.")

@@ -1,5 +1,6 @@
 """A suite's manifest: where each set comes from, and the fingerprints that pin it."""
 
+import codecs
 import re
 from pathlib import Path
 from typing import Annotated, Literal
@@ -69,7 +70,9 @@ def is_manifest(path: Path) -> bool:
     """Rasa's data is YAML too; a manifest is told by its `sets`."""
     if path.suffix.lower() not in (".yaml", ".yml") or not path.is_file():
         return False
-    return re.search(rb"(?m)^(\xef\xbb\xbf)?sets\s*:", path.read_bytes()) is not None
+    content = path.read_bytes().removeprefix(codecs.BOM_UTF8)
+    before = rb"[{,]\s*" if content.lstrip().startswith(b"{") else rb"(?m)^"
+    return re.search(before + rb"""["']?sets["']?\s*:""", content) is not None
 
 
 def read_manifest(path: Path) -> Manifest:

@@ -88,17 +88,14 @@ def leaderboards(
 
 def _as_entries(runs: Sequence[StrPath]) -> list[Entry]:
     """`NAME=RUN` names a row, and runs of one name are its seeds."""
-    from noisebench.leaderboard.lookup import split_name
     from noisebench.leaderboard.making import entry_of
+    from noisebench.leaderboard.naming import named_runs
     from noisebench.leaderboard.submission import check_seeds
-    from noisebench.runs.run import Run, load_run
+    from noisebench.runs.run import load_run
 
-    named: dict[str, list[Run]] = {}
-    for name, folder in map(split_name, runs):
-        run = load_run(folder)
-        named.setdefault(name or run.name, []).append(run)
     entries = []
-    for name, seeds in named.items():
+    for name, folders in named_runs(runs).items():
+        seeds = list(map(load_run, folders))
         check_seeds(seeds)
         baseline = seeds[0].record.baseline
         entries.append(entry_of(name, seeds, baseline.name if baseline else None))

@@ -1,21 +1,19 @@
 """From runs and entries to one HTML report."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from noisebench.errors import InputError
 from noisebench.files import StrPath, whole_file
-from noisebench.leaderboard.lookup import ENTRY_PREFIX, is_entry, open_runs, split_name
+from noisebench.leaderboard.lookup import open_runs
+from noisebench.leaderboard.naming import Source, named_runs
 from noisebench.leaderboard.submission import check_seeds
 from noisebench.metrics.across import CLEAN
 from noisebench.report.pages.findings import Findings, findings_of
 from noisebench.report.pages.report import report_page
-from noisebench.runs.run import Run, is_run
-
-Source = Path | str  # a run's folder, or entry:NAME
+from noisebench.runs.run import Run
 
 
 def write_report(
@@ -30,43 +28,13 @@ def write_report(
     Each run is a folder or `entry:NAME`. `NAME=RUN` names one, and runs of one name are its seeds.
     `suite` and `board` say where to look for entries.
     """
-    models = _named([runs] if isinstance(runs, str | os.PathLike) else runs)
+    models = named_runs([runs] if isinstance(runs, str | os.PathLike) else runs)
     if not models:
         raise InputError("Give at least one run to report on.")
     page = report_page(list(_findings(models, suite, board)))
     with whole_file(output) as scratch:
         scratch.write_bytes(page.encode())
     return Path(output)
-
-
-def _named(runs: Sequence[StrPath]) -> dict[str, list[Source]]:
-    """Each model's sources, folders first: they say in which suite to look for the entries."""
-    given: list[tuple[str, Source]] = [
-        (name, Path(run).resolve() if is_run(run) else run) for name, run in map(split_name, runs)
-    ]
-    given = sorted(dict.fromkeys(given), key=lambda pair: is_entry(pair[1]))
-    taken = {name for name, _ in given}
-    names = _short_names([source for name, source in given if not name], taken)
-    models: dict[str, list[Source]] = {}
-    for name, source in given:
-        models.setdefault(name or names[source], []).append(source)
-    return models
-
-
-def _short_names(sources: Sequence[Source], taken: set[str]) -> dict[Source, str]:
-    """A folder's or entry's own name, or as much more of its path as tells it from the others."""
-
-    def candidates(source: Source) -> list[str]:
-        if isinstance(source, str):
-            return [source.removeprefix(ENTRY_PREFIX), source]
-        return ["/".join(source.parts[start:]) for start in reversed(range(len(source.parts)))]
-
-    options = {source: candidates(source) for source in sources}
-    uses = Counter([*taken, *(name for names in options.values() for name in names)])
-    return {
-        source: next((name for name in names if uses[name] == 1), str(source))
-        for source, names in options.items()
-    }
 
 
 class _Rows(NamedTuple):

@@ -68,7 +68,8 @@ EXACT = [
     ),
     (
         "xsid.conll",
-        f"# id = a\n# text = {FLY}\n# intent = book\n# slots: 7:15:city,16:21:date\n1\tfly\tbook\tO\n"
+        f"# id = a\n# text = {FLY}\n# intent = book\n# slots: 7:15:city,16:21:date\n"
+        "1\tfly\tbook\tO\n"
         "2\tto\tbook\tO\n3\tNew\tbook\tB-city\n4\tYork\tbook\tI-city\n5\ttoday\tbook\tB-date\n\n"
         f"# id = b\n# text = {HELLO}\n# intent = greet\n1\thello\tgreet\tO\n2\tthere\tgreet\tO\n\n",
         "xsid",
@@ -78,14 +79,16 @@ EXACT = [
     ("tags.csv", f"text,tags,intent\n{FLY},{TAGS},book\n{HELLO},O O,greet\n", "csv", BOTH),
     (
         "excel.csv",
-        f"\ufeffLabel;Source;Utterance;Slot Labels\r\nbook;web;{FLY};{TAGS}\r\ngreet;;{HELLO};O O\r\n",
+        "\ufeffLabel;Source;Utterance;Slot Labels\r\n"
+        f"book;web;{FLY};{TAGS}\r\ngreet;;{HELLO};O O\r\n",
         "csv",
         BOTH,
     ),
     ("bare.tsv", f"sentence\tslots\n{FLY}\tO O city city date\n{HELLO}\tO O\n", "tsv", SLOTS),
     (
         "pandas.csv",
-        f',tokens,ner_tags\n0,"{FLY.split()}","{TAGS.split()}"\n1,"{HELLO.split()}","{["O", "O"]}"\n',
+        ",tokens,ner_tags\n"
+        f'0,"{FLY.split()}","{TAGS.split()}"\n1,"{HELLO.split()}","{["O", "O"]}"\n',
         "csv",
         SLOTS,
     ),

@@ -105,7 +105,8 @@ import json, sys
 from rasa.shared.nlu.training_data.loading import load_data
 for path in sys.argv[1:]:
     data = load_data(path)
-    rows = [[m.get("text"), m.get_full_intent(), m.get("entities", [])] for m in data.training_examples]
+    examples = data.training_examples
+    rows = [[m.get("text"), m.get_full_intent(), m.get("entities", [])] for m in examples]
     print(json.dumps([rows, data.regex_features, data.lookup_tables, data.responses]))
 """
 

@@ -103,8 +103,8 @@ def test_a_target_confines_the_noise(rows):
 def ordinary(row):
     lines = [
         "I would like a table for [{}](size) at the [Golden Lion](name) on [Friday](day), please.",
-        "show me the weather in [new york](city) for the next [{}](count) days",
-        "Can you play [{} little birds](song)? I do not want the live version.",
+        "show me the weather in [new york](city) at [18:30](time) for the next [{}](count) days",
+        "Can you play [{} little birds](song) at 7:00? I do not want the live version.",
     ]
     texts = [line.format(number) for number in range(2, 42) for line in lines]
     return [row(text, str(number)) for number, text in enumerate(texts)]

@@ -17,6 +17,7 @@ atis-op|v1|3c9fced94b39|scorer1
 demo|v1|3fa45df24df1|scorer1
 noise-sf|v1|55c0737bf8f5|scorer1
 noise-sf-generated|v1|722ffe339c30|scorer1
+noise-sf-op|v1|05bd5bbc2f4f|scorer1
 snips-generated|v1|18244b72883f|scorer1
 snips-multi|v1|5f4ccc050154|scorer1
 snips-op|v1|4d2f4a4a228a|scorer1
@@ -80,6 +81,7 @@ def test_build_writes_every_set_and_can_hide_the_answers(cli, tmp_path):
         ("snips-generated", 13084, 700, [700] * 12),
         ("noise-sf", 56117, 5000, [395, 391, 397, 396, 388, 388]),
         ("noise-sf-generated", 56117, 5000, [395] * 6),
+        ("noise-sf-op", 56117, 5000, [395] * 5),
     ],
 )
 def test_row_counts(name, train, valid, sets):

@@ -41,7 +41,7 @@ def test_a_folder_of_splits(tmp_path):
     assert suite.training_split() == (ROWS[:50], ROWS[50:60])
     assert list(suite.sets) == ["clean", "op1", "typos:rate=0.5"]
     noisebench.write(ROWS[:5], "data/old_test.jsonl")
-    with pytest.raises(NoisebenchError, match="several test files: my_test.jsonl, old_test"):
+    with pytest.raises(NoisebenchError, match=r"several test files: my_test\.jsonl, old_test"):
         load_suite("data")
 
 

@@ -165,6 +165,13 @@ def test_a_papers_table(cli, runs):
         assert cli("leaderboard", "demo", *bad).code == 2
 
 
+def test_folders_of_one_name_are_not_taken_for_seeds(cli, runs):
+    shutil.copytree(runs / "weak", "old/run")
+    shutil.copytree(runs / "strong", "new/run")
+    found = rows(cli, "--add", "old/run", "--add", "new/run", "--rows", "bilstm")
+    assert found.keys() == {"bilstm", "old/run", "new/run"}
+
+
 def test_names_stay_text(cli, runs):
     name = r"=1+1 <script> [bold] a|b \input{x} 5%"
     assert cli("submit", runs / "weak", "--name", name, "--board", "board").code == 0

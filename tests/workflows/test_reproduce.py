@@ -57,6 +57,23 @@ def test_only_what_is_missing_is_trained(cli, study):
     assert "score: 2." in cli(*study, "--seeds", 2, "--rows", "bilstm+adv", "--workers", 1).err
 
 
+def test_a_validity_study_trains_each_model_once_for_both_suites(cli, study):
+    for name, noise in (("human", "op3"), ("ours", "op1")):
+        sets = {"clean": "test.jsonl", "same": {"noise": "op3"}, "own": {"noise": noise}}
+        manifest = {"corpus": "tiny", "train": "train.jsonl", "sets": sets}
+        Path(f"{name}.yaml").write_text(json.dumps(manifest))
+    part = {"title": "Validity", "kind": "validity", "suite": "human.yaml", "baseline": "bilstm"}
+    part["models"], part["trained_on_them"] = ["bilstm+charaug"], ["bilstm+op3"]
+    part["generated"] = {"ours.yaml": {"same": "same", "own": "own"}}
+    Path("study.yaml").write_text(json.dumps({"title": "A study", "parts": [part]}))
+    code, out, err = cli(*study, "--workers", 1, "--json")
+    assert code == 0 and "Models to train or score: 3." in err, err
+    same, own = (row["ours"] for row in json.loads(out)["panels"][0]["rows"])
+    assert same[:4] == [1, 1, None, None]  # two models are too few to rank
+    assert same[4] == same[5] == own[5] != own[4]
+    assert "1.00" in cli(*study).out
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_result(cli, study):
     from distributed import LocalCluster
 

@@ -13,8 +13,11 @@ _MODULES = (
     "insertion",
     "sms",
     "speech",
+    "shorthand",
     "rewording",
     "appending",
+    "chatter",
+    "mix",
     "tts_asr",
     "textflint",
 )

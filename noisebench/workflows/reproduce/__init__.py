@@ -10,7 +10,7 @@ from noisebench.files import StrPath
 from noisebench.report.reproduction import Reproduction
 from noisebench.workflows.reproduce.definition import Definition, read_definition
 from noisebench.workflows.reproduce.figures import panel_of
-from noisebench.workflows.reproduce.jobs import Settings
+from noisebench.workflows.reproduce.jobs import Job, Settings
 from noisebench.workflows.reproduce.store import Store
 from noisebench.workflows.reproduce.sweep import sweep
 
@@ -39,16 +39,14 @@ def reproduce(
         raise InputError("--seeds must be 1 or more.")
     definition = _only(read_definition(str(table)), rows)
     store = Store(Path(output), Settings(schedule, epochs, device), seeds, use_entries=not fresh)
-    jobs = [
-        job
-        for part in definition.parts
-        for recipe in part.recipes()
-        if train and (large or rows or not part.is_large(recipe))
-        for job in store.missing(part, recipe)
-    ]
-    for part in definition.parts:
-        _ = store.suite(part).sets  # downloaded once here, not by each worker
-    sweep(list(dict.fromkeys(jobs)), store.root, workers=workers, scheduler=scheduler)
+    batches: dict[Path, dict[Job, None]] = {}
+    for part in (each for whole in definition.parts for each in whole.on_each_suite()):
+        suite = store.suite(part)
+        _ = suite.sets  # downloaded once here, not by each worker
+        wanted = (name for name in part.recipes() if large or rows or not part.is_large(name))
+        for job in (job for name in wanted if train for job in store.missing(part, name)):
+            batches.setdefault(job.model_folder(store.root, suite), {})[job] = None
+    sweep(list(map(tuple, batches.values())), store.root, workers=workers, scheduler=scheduler)
     length = f", for {epochs} epochs" if epochs else ""
     has_models = any(part.recipes() for part in definition.parts)
     trained_how = [f"Ours are on the {schedule} schedule{length}."] if has_models else []

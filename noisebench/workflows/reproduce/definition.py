@@ -17,7 +17,7 @@ Figures = list[float | None]  # a paper's percentages, one a column; empty if it
 class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     title: str
     suite: str
-    kind: Literal["scores", "damage", "curves", "grid"] = "scores"
+    kind: Literal["scores", "damage", "curves", "grid", "validity"] = "scores"
     baseline: str | None = None
     sets: list[str] | None = None  # the noisy sets that `overall` covers, if not all
     columns: dict[str, str] = {}  # heading, to a path in the JSON of `evaluate`
@@ -26,12 +26,20 @@ class Part(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True
     large: list[str] | Literal["all"] = []  # too slow to train on a CPU unasked
     down: list[str] = []  # a grid's methods, which join the baseline in pairs
     across: list[str] = []
+    models: list[str] = []  # those that a validity study ranks
+    trained_on_them: list[str] = []  # further ones, which have seen the generators
+    # By suite, each generated set and the set of `suite` that it stands for.
+    generated: dict[str, dict[str, str]] = {}
+
+    def on_each_suite(self) -> list["Part"]:
+        return [msgspec.structs.replace(self, suite=name) for name in (self.suite, *self.generated)]
 
     def recipes(self) -> list[str]:
         if self.kind == "damage":
             return []
         pairs = (self.pair(down, across) for down in self.down for across in self.across)
-        return list(dict.fromkeys(filter(None, (self.baseline, *self.rows, *pairs))))
+        named = (self.baseline, *self.rows, *pairs, *self.models, *self.trained_on_them)
+        return list(dict.fromkeys(filter(None, named)))
 
     def pair(self, down: str, across: str) -> str:
         """The recipe of a grid's cell; the same for either order of two methods."""

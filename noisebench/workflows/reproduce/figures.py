@@ -8,12 +8,13 @@ from noisebench.errors import InputError
 from noisebench.metrics.across import CLEAN
 from noisebench.metrics.scores import Totals, recast
 from noisebench.report.metric_keys import flattened
-from noisebench.report.reproduction import Panel, PanelRow
+from noisebench.report.reproduction import VALIDITY_COLUMNS, Panel, PanelRow
 from noisebench.runs.evaluation import Baseline
 from noisebench.runs.run import Run
 from noisebench.runs.scoring import evaluation_of, measure
 from noisebench.workflows.reproduce.definition import Figures, Part
 from noisebench.workflows.reproduce.store import Store
+from noisebench.workflows.reproduce.validity import validity_rows
 
 
 def panel_of(part: Part, store: Store) -> Panel:
@@ -24,6 +25,8 @@ def panel_of(part: Part, store: Store) -> Panel:
             PanelRow(name, None, _picked(sets[name].to_dict(), part), _fractions(paper))
             for name, paper in part.rows.items()
         ]
+    elif part.kind == "validity":
+        columns, rows = list(VALIDITY_COLUMNS), validity_rows(part, store)
     elif part.kind == "curves":
         columns, rows = [], [_curve(recipe, part, store) for recipe in part.rows]
     else:

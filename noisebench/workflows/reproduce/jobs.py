@@ -35,7 +35,7 @@ class Job(NamedTuple):
     settings: Settings
 
     def __str__(self) -> str:
-        return f"{self.recipe}, seed {self.seed}, for {self.suite}"
+        return f"{self.recipe}, seed {self.seed}"
 
     def model_folder(self, root: Path, suite: Suite) -> Path:
         return root / "models" / (suite.manifest.corpus or suite.name) / self._name
@@ -52,29 +52,34 @@ class Job(NamedTuple):
         return f"{folder_name(self.recipe)}@{self.seed}{self.settings.suffix}"
 
 
-def work(job: Job, root: Path) -> None:
-    """Train the model unless it is there, and score it unless its run is."""
+# The jobs of one model, which one worker does in turn so that the model is trained once.
+Batch = tuple[Job, ...]
+
+
+def work(batch: Batch, root: Path) -> None:
+    """Train the model unless it is there, and score it on each suite that has no run of it."""
     from noisebench.models import train
     from noisebench.workflows.evaluate import evaluate
 
-    suite = load_suite(job.suite)
-    model = job.model_folder(root, suite)
-    if not (model / MARKER).exists():
-        # One thread each: jobs run side by side, and results do not depend on how many do.
-        train(job.recipe, suite, model, seed=job.seed, threads=1, **job.settings._asdict())
-    if not job.has_run(root, suite):
-        evaluate(model, suite, output=job.run_folder(root, suite), device=job.settings.device)
+    for job in batch:
+        suite = load_suite(job.suite)
+        model = job.model_folder(root, suite)
+        if not (model / MARKER).exists():
+            # One thread each: jobs run side by side, and results do not depend on how many do.
+            train(job.recipe, suite, model, seed=job.seed, threads=1, **job.settings._asdict())
+        if not job.has_run(root, suite):
+            evaluate(model, suite, output=job.run_folder(root, suite), device=job.settings.device)
 
 
 # torch's random state belongs to the process, so a worker's threads must take turns.
 _ONE_AT_A_TIME = threading.Lock()
 
 
-def work_elsewhere(job: Job) -> bytes:
-    """The job's files as a zip archive, for a worker that shares no disk with us."""
+def work_elsewhere(batch: Batch) -> bytes:
+    """The batch's files as a zip archive, for a worker that shares no disk with us."""
     archive = io.BytesIO()
     with _ONE_AT_A_TIME, TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as packed:
-        work(job, Path(scratch))
+        work(batch, Path(scratch))
         for path in sorted(Path(scratch).rglob("*")):
             packed.write(path, path.relative_to(scratch))
     return archive.getvalue()

@@ -9,38 +9,44 @@ from pathlib import Path
 
 from noisebench.console import say
 from noisebench.errors import InputError, ModelError, SetupError, require_extra
-from noisebench.workflows.reproduce.jobs import Job, unpack, work, work_elsewhere
+from noisebench.workflows.reproduce.jobs import Batch, unpack, work, work_elsewhere
 
 CONNECT_SECONDS = 20
 
 
 def sweep(
-    jobs: Sequence[Job], root: Path, *, workers: int | None = None, scheduler: str | None = None
+    batches: Sequence[Batch],
+    root: Path,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> None:
     """Each result is stored as it arrives, so a sweep that stops loses only unfinished jobs."""
     if workers is not None and workers < 1:
         raise InputError("--workers must be 1 or more.")
-    if not jobs:
+    if not batches:
         return
     root.mkdir(parents=True, exist_ok=True)
-    say(f"Models to train or score: {len(jobs)}. They are kept in {root}.")
-    finished = _on_cluster(jobs, root, scheduler) if scheduler else _locally(jobs, root, workers)
-    for number, job in enumerate(finished, 1):
-        say(f"{number} of {len(jobs)}: {job}")
+    say(f"Models to train or score: {len(batches)}. They are kept in {root}.")
+    finished = (
+        _on_cluster(batches, root, scheduler) if scheduler else _locally(batches, root, workers)
+    )
+    for number, batch in enumerate(finished, 1):
+        say(f"{number} of {len(batches)}: {batch[0]}")
 
 
-def _locally(jobs: Sequence[Job], root: Path, workers: int | None) -> Iterator[Job]:
+def _locally(batches: Sequence[Batch], root: Path, workers: int | None) -> Iterator[Batch]:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    size = min(len(jobs), workers or cores or 1)
+    size = min(len(batches), workers or cores or 1)
     if size == 1:
-        for job in jobs:
-            work(job, root)
-            yield job
+        for batch in batches:
+            work(batch, root)
+            yield batch
         return
     # CUDA does not survive a fork.
     pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _without_bars)
     try:
-        futures = {pool.submit(work, job, root): job for job in jobs}
+        futures = {pool.submit(work, batch, root): batch for batch in batches}
         for future in as_completed(futures):
             future.result()
             yield futures[future]
@@ -58,7 +64,7 @@ def _without_bars() -> None:
     os.environ["NOISEBENCH_NO_PROGRESS"] = "1"
 
 
-def _on_cluster(jobs: Sequence[Job], root: Path, address: str) -> Iterator[Job]:
+def _on_cluster(batches: Sequence[Batch], root: Path, address: str) -> Iterator[Batch]:
     require_extra("distributed", "cluster", "--scheduler")
     import distributed
 
@@ -68,12 +74,12 @@ def _on_cluster(jobs: Sequence[Job], root: Path, address: str) -> Iterator[Job]:
         raise SetupError(f"Cannot reach the Dask scheduler at {address}: {error}") from None
     with client:
         # Dask gives a lost worker's job to another.
-        futures = {client.submit(work_elsewhere, job, pure=False): job for job in jobs}
+        futures = {client.submit(work_elsewhere, batch, pure=False): batch for batch in batches}
         for future in distributed.as_completed(futures, loop=client.loop):
-            job = futures.pop(future)
+            batch = futures.pop(future)
             try:
                 unpack(future.result(), root)
             except distributed.KilledWorker:
-                raise ModelError(f"Every worker that tried {job} died.") from None
+                raise ModelError(f"Every worker that tried {batch[0]} died.") from None
             future.release()
-            yield job
+            yield batch

@@ -1,0 +1,4 @@
+sets:
+  clean: test.jsonl
+  op3:
+    noise: op3
