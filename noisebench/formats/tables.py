@@ -64,7 +64,9 @@ def read_table(rows: Iterator[tuple[int, Cells]], table: Table, source: Source) 
             raise source.error(number, f"two columns are named {quote(repeated[0])}")
         if index:
             source.notes.add(f"what stands above the header in {source.unit} {number} is skipped")
-        if index is not None or len(top) > 1:  # a lone row of unknown names is no empty table
+        if index is None and len(top) == 1:  # a lone row of unknown names is no empty table
+            table.header = None
+        else:
             top = top[(index or 0) + 1 :]
     return read_records(_records(chain(top, rows), keys, table, source), source, table, keys)
 

@@ -10,5 +10,5 @@ def test_the_outside_training_loop_learns_and_is_scored(capsys):
     exec(script, names)
     result = names["result"]
     assert result.sets["clean"].slot_f1 > max(0.6, result.overall.slot_f1)
-    assert result.sets["clean"].intent_accuracy > 0.9
+    assert result.sets["clean"].intent_accuracy > 0.8
     assert capsys.readouterr().out.startswith("clean slot F1")

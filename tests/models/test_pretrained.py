@@ -35,7 +35,7 @@ def test_a_word_gets_the_vector_of_its_first_piece(tiny_bert, rows):
     ours = embedder(*map(torch.from_numpy, inputs)).dense()[1, :5]
     pieces = embedder.tokenizer("to zurich [UNK] Monday", return_tensors="pt")
     states = embedder.transformer(**pieces).last_hidden_state[0]
-    torch.testing.assert_close(ours, states[[0, 1, 2, 8, 9]])
+    torch.testing.assert_close(ours, states[[0, 1, 2, 8, 9]], atol=0.01, rtol=0)  # bfloat16
 
 
 def test_a_row_longer_than_the_encoder_is_tagged_to_its_end(tiny_bert, corpus):

@@ -6,6 +6,8 @@ import pytest
 from rapidfuzz.distance import OSA, Levenshtein
 
 from noisebench import Utterance, perturb
+from noisebench.noise import parse
+from noisebench.noise.kinds.mix import SHARES
 from noisebench.noise.numerals import spoken
 
 
@@ -162,3 +164,30 @@ def test_concat_sent_appends_the_next_two(row, marked):
     assert marked(noisy[0]) == "to [a] to [b] to [c]"
     assert (marked(noisy[3]), noisy[3].intent) == ("to [d] to [a] to [b]", "d")
     assert marked(perturb(rows[:1], "concat-sent")[0]) == "to [a]"
+
+
+def outputs(row, spec, marked):
+    return {marked(perturb([row], spec, seed)[0]) for seed in range(300)}
+
+
+def test_times_keep_their_meaning(row, marked):
+    found = outputs(row("at [19:45]"), "times", marked)
+    assert {"at [7.45pm]", "at [1945]", "at [quarter to eight]"} <= found
+    assert not any("am" in text or "morning" in text for text in found)
+    assert outputs(row("at [7:45 pm]"), "times", marked) == {"at [7:45 pm]"}
+
+
+def test_clipping_spares_short_words_and_negations(row, marked):
+    found = outputs(row("never on [Thursday]"), "clipping", marked)
+    assert {"never on [Thu]", "never on [Thurs]", "never on [Thrsdy]"} <= found
+    assert all(text.startswith("never on [Th") for text in found)
+
+
+def test_chatter_hardly_repeats_itself(row, marked):
+    found = outputs(row("fly to [New York]"), "chatter", marked)
+    assert len(found) > 270 and all("[New York]" in text for text in found)
+
+
+def test_the_mix_leaves_out_the_noises_that_judge_it():
+    names = {name for spec in SHARES for name in parse(spec).names}
+    assert names.isdisjoint({"op1", "op2", "op3", "ent-typos", "append-irr", "concat-sent"})
