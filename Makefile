@@ -28,7 +28,7 @@ check-external: .venv/.installed-dev textflint
 	scripts/setup-external.sh
 	$(BIN)/pytest -m external $(PYTEST_ARGS)
 
-benchmark: .venv/.installed-dev
+benchmark: .venv/.installed-dev textflint
 	$(INSTALL) --requirement benchmarks/peers.txt
 	$(BIN)/python -m benchmarks $(TOPICS)
 

@@ -1,6 +1,6 @@
 """Noise beside the typo package, nlpaug and textflint, on SNIPS's training rows.
 
-Peers: pip install typo nlpaug, and make textflint.
+It needs `make textflint`.
 """
 
 import json
@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.harness import NOISEBENCH, command, race, report, seconds
 from noisebench import Utterance, load_suite, perturb, write
+from noisebench.noise import catalogue
 from noisebench.noise.english import STOP_WORDS
 from noisebench.noise.kinds.textflint import textflint_home
 
@@ -106,6 +107,14 @@ def beside_textflint(rows):
         report(f"{spec}, {len(rows):,} rows", [ours, theirs[name]], f"textflint {name}")
 
 
+def every_noise(rows):
+    """Most have no peer."""
+    names = [noise.name for noise in catalogue() if not noise.needs]
+    times = {n: min(seconds(lambda n=n: perturb(rows, n)) for _ in range(2)) for n in names}
+    for name in sorted(names, key=times.get):
+        report(f"{name}, {len(rows):,} rows", [times[name]])
+
+
 def from_the_command_line(rows, folder):
     def generate(count):
         source = folder / "clean.jsonl"
@@ -129,5 +138,6 @@ def run():
     rows = [row for row in load_suite("snips-op").train if row.surface.isascii()]
     beside_libraries(rows)
     beside_textflint(rows[:3000])
+    every_noise(rows)
     with TemporaryDirectory() as folder:
         from_the_command_line(rows, Path(folder))
