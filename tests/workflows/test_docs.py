@@ -69,6 +69,10 @@ def test_evaluating_and_submitting(cli):
     assert "Ours" in table and "3 of 3" in verdict
 
 
+def test_training_a_reference_model(cli):
+    assert "overall (noisy)" in follow("models.md", cli)[-1]
+
+
 def test_the_scoring_example(capsys):
     exec(re.search(r"```python\n(.*?)```", (PROJECT / "docs/metrics.md").read_text(), re.DOTALL)[1])
     assert "slot_f1" in capsys.readouterr().out
