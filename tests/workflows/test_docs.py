@@ -73,6 +73,11 @@ def test_training_a_reference_model(cli):
     assert "overall (noisy)" in follow("models.md", cli)[-1]
 
 
+def test_training_robust_and_augmenting(cli):
+    follow("robustness.md", cli, lambda text: text.replace("train robust", "train robust --epochs 1"))
+    assert len(noisebench.read("augmented.jsonl")) == 4 * len(noisebench.read("data/train.jsonl"))
+
+
 def test_the_scoring_example(capsys):
     exec(re.search(r"```python\n(.*?)```", (PROJECT / "docs/metrics.md").read_text(), re.DOTALL)[1])
     assert "slot_f1" in capsys.readouterr().out
