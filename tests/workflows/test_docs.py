@@ -74,7 +74,7 @@ def test_training_a_reference_model(cli):
 
 
 def test_training_robust_and_augmenting(cli):
-    follow("robustness.md", cli, lambda text: text.replace("train robust", "train robust --epochs 1"))
+    follow("robustness.md", cli, lambda text: text.replace("-o model", "-o model --epochs 1"))
     assert len(noisebench.read("augmented.jsonl")) == 4 * len(noisebench.read("data/train.jsonl"))
 
 
