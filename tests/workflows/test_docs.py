@@ -66,7 +66,8 @@ def test_from_your_file_to_a_report(cli):
 def test_evaluating_and_submitting(cli):
     assert "baseline old" in follow("evaluating.md", cli)[2]
     table, _, verdict = follow("leaderboards.md", cli)
-    assert "Ours" in table and "3 of 3" in verdict
+    entries = len(noisebench.leaderboards("demo")[0].rows)
+    assert "Ours" in table and f"{entries} of {entries}" in verdict
 
 
 def test_training_a_reference_model(cli):
