@@ -7,7 +7,6 @@ was, whether the word is English, and how it sounds.
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 import torch
@@ -49,18 +48,14 @@ class FuzzyEmbedder(WordEmbedder):
             numbers[unknown] = hide_rare(nearest, self.counts, random)
         distances[numbers == UNKNOWN] = _FARTHEST + 1
 
-        bags = list(map(_features, small))
-        sizes = np.array(list(map(len, bags)))
-        features = np.fromiter(chain.from_iterable(bags), np.int64)
-        starts = sizes.cumsum() - sizes
-        features[starts] = distances
+        features = np.array(list(map(_features, small)))  # [distinct, features]
+        features[:, 0] = distances
         if random is not None:
             # A word that passes as unknown must not give itself away by its own feature.
             hidden = [place for place in unknown if small[place] in self.word_numbers]
-            features[starts[hidden] + 1] = random.integers(
-                _MATCHES, _MATCHES + _BUCKETS, len(hidden)
-            )
-        return [*self.spelt(words, numbers), *np.unique(features, return_inverse=True), starts]
+            features[hidden, 1] = random.integers(_MATCHES, _MATCHES + _BUCKETS, len(hidden))
+        table_rows, places = np.unique(features, return_inverse=True)
+        return [*self.spelt(words, numbers), table_rows, places.reshape(features.shape)]
 
     def _neighbours(self, words: Sequence[str]) -> Array:
         """For each word, the number of the nearest other word, and the edits between them."""
@@ -79,11 +74,11 @@ class FuzzyEmbedder(WordEmbedder):
         return np.array([self._nearest[word] for word in words]).T
 
     def parts(self, *inputs: Tensor) -> list[Tensor]:
-        *spelt, table_rows, features, starts = inputs
+        *spelt, table_rows, features = inputs
         table = F.embedding(table_rows, self.features, sparse=True)
         return [
             *super().parts(*spelt),
-            F.embedding_bag(features, table, starts, mode="sum") * _SCALE,
+            F.embedding_bag(features, table, mode="sum") * _SCALE,
         ]
 
 

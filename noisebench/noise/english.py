@@ -43,6 +43,13 @@ def is_negation(token: str) -> bool:
     return _NEGATION.fullmatch(token) is not None
 
 
+@cache
+def harmless_words() -> tuple[str, ...]:
+    """Common words that a noise may add as context: no negation, and nothing like a slot."""
+    allowed = word_list("common") - word_list("slot-like")
+    return tuple(sorted(word for word in allowed if not is_negation(word)))
+
+
 def is_clitic(token: str) -> bool:
     """The tail of a contraction, split off with or without its apostrophe."""
     return token.lower().replace("’", "'").lstrip("'") in _CLITICS

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from noisebench.console import progress
-from noisebench.noise.english import is_negation, word_list
+from noisebench.noise.english import harmless_words
 from noisebench.noise.pretrained import load_pretrained
 from noisebench.noise.stored import batches
 
@@ -23,8 +23,7 @@ def _load(name: str) -> tuple[Any, Any, list[str], list[int]]:
 
     with torch.random.fork_rng(devices=[]):  # a training run's random stream must not notice
         model, tokeniser = load_pretrained(name, "AutoModelForMaskedLM", "AutoTokenizer")
-    allowed = word_list("common") - word_list("slot-like")
-    words = sorted(word for word in allowed if not is_negation(word))
+    words = harmless_words()
     pieces = tokeniser([f" {word}" for word in words], add_special_tokens=False)["input_ids"]
     whole = {word: ids[0] for word, ids in zip(words, pieces, strict=True) if len(ids) == 1}
     return model, tokeniser, list(whole), list(whole.values())

@@ -48,6 +48,11 @@ def _pair(number: int) -> str:
     return cardinal(number) if number > 9 else f"oh {SMALL[number]}"
 
 
+def starts_meridiem(token: str) -> bool:
+    """Whether this is am or pm, or the first half of one that is split in two."""
+    return token in ("a", "p") or MERIDIEM.fullmatch(token) is not None
+
+
 def twelve_hour(hour: int, written: str) -> tuple[int, str] | None:
     """The hour and am or pm, if the way it is written shows a 24-hour clock."""
     if hour > 12 or hour == 0 or written.startswith("0"):

@@ -3,7 +3,7 @@
 from functools import cache
 
 from noisebench.noise.edits import Edit, Edits
-from noisebench.noise.english import STOP_WORDS, is_negation, lines_of, word_list
+from noisebench.noise.english import STOP_WORDS, harmless_words, lines_of
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
 from noisebench.noise.words import open_gaps
@@ -13,14 +13,12 @@ _SWAPPED_SHARE = 0.3  # of the words that carry meaning
 
 
 @cache
-def _material() -> tuple[list[list[str]], list[str]]:
-    words = sorted(word_list("common") - word_list("slot-like"))
-    phrases = [line.split() for line in lines_of("small-talk")]
-    return phrases, [word for word in words if not is_negation(word)]
+def _phrases() -> list[list[str]]:
+    return [line.split() for line in lines_of("small-talk")]
 
 
 def _phrase(random: Random) -> list[str]:
-    phrases, words = _material()
+    phrases, words = _phrases(), harmless_words()
     phrase = random.choice(phrases)
     if random.chance(0.3):  # the start of one, and the end of another
         other = random.choice(phrases)

@@ -4,7 +4,7 @@ import re
 
 from noisebench.noise.edits import Edit, Edits
 from noisebench.noise.english import is_negation
-from noisebench.noise.numerals import CLOCK, MERIDIEM, SMALL, spoken, twelve_hour
+from noisebench.noise.numerals import CLOCK, SMALL, spoken, starts_meridiem, twelve_hour
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
 from noisebench.noise.words import scan, word_noise
@@ -51,8 +51,7 @@ def times(row: Utterance, random: Random, settings: Settings) -> Edits:
     def rule(index: int) -> Edit | None:
         written, following = row.tokens[index], "".join(row.tokens[index + 1 : index + 2]).lower()
         clock = CLOCK.fullmatch(written)
-        has_half = following in ("a", "p") or MERIDIEM.fullmatch(following)
-        if not clock or has_half or not random.chance(settings.rate):
+        if not clock or starts_meridiem(following) or not random.chance(settings.rate):
             return None
         notation = random.choice(_notations(written, int(clock[1]), clock[2], random))
         return Edit(index, index + 1, notation.split())

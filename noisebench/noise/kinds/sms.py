@@ -5,7 +5,7 @@ import re
 from noisebench.noise.edits import Edit, Edits
 from noisebench.noise.english import is_clitic, is_negation, look_up, looks_english, word_list
 from noisebench.noise.kinds.mistyping import typo
-from noisebench.noise.numerals import CLOCK, MERIDIEM, SMALL, TENS, twelve_hour
+from noisebench.noise.numerals import CLOCK, SMALL, TENS, starts_meridiem, twelve_hour
 from noisebench.noise.randomness import Random
 from noisebench.noise.registry import Settings, noise
 from noisebench.noise.words import next_in_stretch, scan
@@ -19,7 +19,7 @@ def _short_time(word: str, following: str) -> str | None:
     """19:00 is 7pm. 9:00 could be either, and stays."""
     clock = CLOCK.fullmatch(word)
     converted = clock and twelve_hour(int(clock[1]), word)
-    if not clock or not converted or following in ("a", "p") or MERIDIEM.fullmatch(following):
+    if not clock or not converted or starts_meridiem(following):
         return None
     return f"{converted[0]}{f':{clock[2]}'.removesuffix(':00')}{converted[1]}"
 

@@ -14,7 +14,6 @@ from noisebench.runs.run import Run
 from noisebench.runs.scoring import evaluation_of, measure
 from noisebench.workflows.reproduce.definition import Figures, Part
 from noisebench.workflows.reproduce.store import Store
-from noisebench.workflows.reproduce.validity import validity_rows
 
 
 def panel_of(part: Part, store: Store) -> Panel:
@@ -26,6 +25,8 @@ def panel_of(part: Part, store: Store) -> Panel:
             for name, paper in part.rows.items()
         ]
     elif part.kind == "validity":
+        from noisebench.workflows.reproduce.validity import validity_rows  # it imports pandas
+
         columns, rows = list(VALIDITY_COLUMNS), validity_rows(part, store)
     elif part.kind == "curves":
         columns, rows = [], [_curve(recipe, part, store) for recipe in part.rows]
